@@ -1,0 +1,1 @@
+"""Machine-checked claims about kernel SVMs."""

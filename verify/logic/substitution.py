@@ -1,0 +1,81 @@
+"""Substitution that never captures a bound variable, and the unfolding of abbreviations."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from .terms import (
+    INTEGER,
+    And,
+    Apply,
+    Each,
+    Forall,
+    Implies,
+    Lambda,
+    Rejected,
+    Term,
+    Variable,
+    Word,
+    as_term,
+    fits,
+)
+
+
+def fresh(variable: Variable, taken: Iterable[Variable]) -> Variable:
+    """The variable, primed until its name is not taken."""
+    name, names = variable.name, {other.name for other in taken}
+    while name in names:
+        name += "'"
+    return Variable(name, variable.sort)
+
+
+def substitute(term: Term, values: Mapping[Variable, Term]) -> Term:
+    """Replace free variables, all at once."""
+    for variable, value in values.items():
+        if not fits(value.sort, variable.sort):
+            raise Rejected(f"{variable.name} is {variable.sort}, and cannot be {value.sort}")
+    return _replace(term, values)
+
+
+def _replace(term: Term, values: Mapping[Variable, Term]) -> Term:
+    if term.free.isdisjoint(values):
+        return term
+    if isinstance(term, Variable):
+        return values[term]
+    if isinstance(term, Lambda):
+        inner = {variable: value for variable, value in values.items() if variable in term.free}
+        taken = set(term.free).union(*(value.free for value in inner.values()))
+        for bound in term.variables:
+            inner[bound] = renamed = fresh(bound, taken)
+            taken.add(renamed)
+        return Lambda(*(_replace(operand, inner) for operand in term.args))
+    operands = [_replace(operand, values) for operand in term.args]
+    return call(*operands) if isinstance(term, Apply) else type(term)(*operands)
+
+
+def call(family: Term, *arguments: Any) -> Term:
+    """The family's entry at the arguments."""
+    if isinstance(family, Lambda):
+        return _reduce(family, tuple(map(as_term, arguments)))
+    return Apply(family, *arguments)
+
+
+@lru_cache(maxsize=1 << 16)
+def _reduce(family: Lambda, arguments: tuple[Term, ...]) -> Term:
+    return substitute(family.body, dict(zip(family.variables, arguments, strict=True)))
+
+
+def index_for(family: Term, taken: Iterable[Variable]) -> Variable:
+    """A new variable at which to look at a family of one argument."""
+    return fresh(family.first if isinstance(family, Lambda) else Variable("i", INTEGER), taken)
+
+
+def unfold(term: Term) -> Term:
+    """Spell out the words, or the "for each i in a range", at the top of a term."""
+    match term:
+        case Apply(Word(definition)):
+            return unfold(call(definition, *term.args[1:]))
+        case Each(predicate, low, high):
+            i = index_for(predicate, term.free)
+            return Forall(Lambda(i, Implies(And(low <= i, i <= high), call(predicate, i))))
+    return term
