@@ -1,0 +1,120 @@
+"""Order, division, roots, powers and rounding."""
+
+from ..logic import axioms
+from ..logic.terms import FALSE, And, Ceiling, Exp, Inverse, Max, Not, Power, Sqrt
+from ..notation.arrays import integer, real
+from ..notation.words import Eq, absolute, two_to
+from ..tactics.facts import Fact
+from ..tactics.lemma import lemma
+from ..tactics.steps import by_cases, derive, induction, suppose
+
+x, y, z = map(real, "xyz")
+j, k = map(integer, "jk")
+square = Fact(axioms.square, ("a square is nonnegative",))
+next_power = Fact(axioms.next_power)
+exp_of_sum, exp_tangent = Fact(axioms.exp_of_sum), Fact(axioms.exp_tangent)
+
+
+@lemma(x, given=Not(Eq(x, 0)), shows=Eq(x / x, 1), about=Inverse)
+def inverse_cancels() -> None:
+    derive(Eq(x / x, 1), by=Fact(axioms.inverse)(x))
+
+
+@lemma(x, given=x > 0, shows=And(1 / x > 0, Eq(x / x, 1)), about=Inverse)
+def inverse_of_positive() -> None:
+    derive(Not(Eq(x, 0)))
+    derive(Eq(x / x, 1))
+    with suppose(Inverse(x) <= 0) as case:
+        derive(FALSE, by=case.given * x)
+
+
+@lemma(x, y, shows=And(x <= Max(x, y), y <= Max(x, y)), about=Max)
+def below_max() -> None:
+    goal = And(x <= Max(x, y), y <= Max(x, y))
+    with suppose(x <= y) as second:
+        derive(goal, by=Fact(axioms.maximum)(x, y))
+    with suppose(y <= x) as first:
+        derive(goal, by=Fact(axioms.maximum)(y, x))
+    by_cases(first, second)
+
+
+@lemma(x, y, z, given=[x <= z, y <= z], shows=Max(x, y) <= z)
+def max_below() -> None:
+    with suppose(x <= y) as second:
+        derive(Max(x, y) <= z, by=Fact(axioms.maximum)(x, y))
+    with suppose(y <= x) as first:
+        derive(Max(x, y) <= z, by=Fact(axioms.maximum)(y, x))
+    by_cases(first, second)
+
+
+@lemma(x, given=x >= 0, shows=Eq(absolute(x), x))
+def absolute_of_nonnegative() -> None:
+    derive(Eq(absolute(x), x), by=max_below(x, -x, x))
+
+
+@lemma(x, shows=And(x <= Ceiling(x), Ceiling(x) < x + 1), about=Ceiling)
+def ceiling_bounds() -> None:
+    derive(And(x <= Ceiling(x), Ceiling(x) < x + 1), by=Fact(axioms.ceiling)(x))
+
+
+@lemma(k, shows=Eq(Ceiling(k), k))
+def ceiling_of_integer() -> None:
+    derive(Ceiling(k) < k + 1)
+    derive(Eq(Ceiling(k), k))
+
+
+@lemma(x, y, given=[y >= 0, x**2 <= y**2], shows=x <= y)
+def from_squares() -> None:
+    """Comparing squares."""
+    with suppose(y < x) as case:
+        derive(FALSE, by=case.given * derive(x + y > 0))
+
+
+@lemma(x, given=x >= 0, shows=And(Sqrt(x) >= 0, Eq(Sqrt(x) ** 2, x)), about=Sqrt)
+def root_squares() -> None:
+    derive(And(Sqrt(x) >= 0, Eq(Sqrt(x) ** 2, x)), by=Fact(axioms.root)(x))
+
+
+@lemma(x, given=x > 0, shows=Sqrt(x) > 0, about=Sqrt)
+def root_of_positive() -> None:
+    with suppose(Sqrt(x) <= 0) as case:
+        derive(FALSE, by=case.given * Sqrt(x))
+
+
+@lemma(x, shows=Exp(x) > 0, about=Exp)
+def exp_is_positive() -> None:
+    derive(Exp(x) >= 0, by=[exp_of_sum(x / 2, x / 2), square(Exp(x / 2))])
+    derive(Exp(-x) >= 0, by=[exp_of_sum(-x / 2, -x / 2), square(Exp(-x / 2))])
+    with suppose(Exp(x) <= 0) as case:
+        derive(FALSE, by=[case.given * Exp(-x), exp_of_sum(x, -x), exp_tangent(0)])
+
+
+@lemma(x, k, given=[x >= 0, k >= 0], shows=x**k >= 0, about=Power)
+def power_of_nonnegative() -> None:
+    with induction(j, x**j >= 0) as every:
+        derive(x ** (j + 1) >= 0, by=next_power(x, j))
+    derive(x**k >= 0, by=every(k))
+
+
+@lemma(x, k, given=[x > 0, k >= 0], shows=x**k > 0, about=Power)
+def power_of_positive() -> None:
+    with induction(j, x**j > 0) as every:
+        derive(x ** (j + 1) > 0, by=next_power(x, j))
+    derive(x**k > 0, by=every(k))
+
+
+@lemma(k, given=k >= 0, shows=And(Eq(two_to(k), 2**k), two_to(k) >= 1))
+def two_to_is_power() -> None:
+    claim = Eq(two_to(j), 2**j)
+    derive(Eq(two_to(0), 1), by=ceiling_of_integer(1))
+    with induction(j, claim) as every:
+        doubled = derive(Eq(2 ** (j + 1), 2 * two_to(j)), by=next_power(2, j))
+        derive(Eq(two_to(j + 1), 2 ** (j + 1)), by=[doubled, ceiling_of_integer(2 * two_to(j))])
+    derive(Eq(two_to(k), 2**k), by=every(k))
+    derive(two_to(k) > 0)
+
+
+@lemma(k, given=k >= 0, shows=And(Eq(two_to(k + 1), 2 * two_to(k)), two_to(k) >= 1))
+def two_to_doubles() -> None:
+    both = [two_to_is_power(k), two_to_is_power(k + 1), next_power(2, k)]
+    derive(And(Eq(two_to(k + 1), 2 * two_to(k)), two_to(k) >= 1), by=both)

@@ -1,0 +1,197 @@
+"""The two SVM duals, with no bias term, on a labelled kernel matrix K."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Rational
+
+from ..convex.program import Program, Solution, scaled
+from ..logic.terms import FALSE, And, Implies, Lt, Term
+from ..notation.arrays import Array, array, each, integer, real, summation, tabulate
+from ..notation.words import Definition, Eq, for_all, norm1, psd, squared_norm, total
+from ..tactics.facts import Fact, Hypothesis
+from ..tactics.lemma import lemma
+from ..tactics.steps import derive, fix, have, suppose
+from .reals import from_squares
+from .sums import norm_of_nonnegative, term_below_sum
+
+HALF = Rational(1, 2)
+n, d, m, i, j, t = map(integer, "ndmijt")  # points, features, kernels, and indices
+a, b = map(integer, "ab")
+C, V, Q, c, s = map(real, "CVQcs")
+K, alpha, beta, xi = array("K", n, n), array("alpha", n), array("beta", n), array("xi", n)
+phi, y = array("phi", n, d), array("y", n)
+
+labels = Hypothesis(each(i, n, Eq(y[i] ** 2, 1)), "each label is ±1")
+gram = Definition(
+    "K({1}, {2})", [phi, y], tabulate({i: n, j: n}, y[i] * y[j] * (phi[i].T @ phi[j]))
+)
+
+
+@dataclass(frozen=True)
+class Kernel(Array):
+    """A labelled kernel matrix, or a family of them. As a hypothesis, it is PSD."""
+
+    @property
+    def hypotheses(self) -> list[Hypothesis]:
+        sizes = [Hypothesis(size >= 1) for size in self.shape[::-1]]
+        formula = psd(self) if len(self.shape) == 2 else each(t, self.shape[0], psd(self[t]))
+        return [*sizes, Hypothesis(formula, "a kernel matrix is PSD")]
+
+
+def kernel(name: str, count: Any = None) -> Kernel:
+    """An n × n kernel matrix, or `count` of them."""
+    matrix = array(name, n, n) if count is None else array(name, count, n, n)
+    return Kernel(matrix.family, matrix.shape)
+
+
+def dual_objective(K: Array, alpha: Array) -> Term:
+    return total(alpha) - HALF * (alpha.T @ K @ alpha)
+
+
+# At an optimum the objective is q/2, so this says "q ≤ V" without saying that an optimum exists.
+bounded_by = Definition(
+    "2·Objective({1}) ≤ {2}",
+    [K, V],
+    for_all([beta], Implies(beta >= 0, dual_objective(K, beta) <= HALF * V)),
+)
+
+
+class SVM(Solution):
+    """An optimum of a dual. `q` is αᵀKα and `l1` is ‖α‖₁."""
+
+    def __init__(self, program: Any, arguments: Sequence[Any]) -> None:
+        super().__init__(program, arguments)
+        self.K, self.alpha, self.xi = arguments[0], self.point[0], self.point[-1]
+        self.C: Any = arguments[1] if program.penalty is not None else None
+        self.q, self.l1 = self.alpha.T @ self.K @ self.alpha, norm1(self.alpha)
+
+    @property
+    def l1_is_total(self) -> Fact:
+        return norm_of_nonnegative(self.alpha, self.alpha.shape[0], self.feasible)
+
+
+class DualSVM(Program):
+    """Maximise Σα − ½αᵀKα over α ≥ 0; with a `penalty`, less ½·penalty·‖ξ‖², where α ≤ Cξ."""
+
+    def __init__(self, name: str, penalty: Any = None) -> None:
+        self.penalty, self.may_be_unbounded = penalty, penalty is None
+        objective = dual_objective(K, alpha)
+        if penalty is None:
+            notation = f"{{2}} = {name}({{1}})"
+            super().__init__(
+                name,
+                parameters=[K],
+                variables=[alpha],
+                maximise=objective,
+                subject_to=[alpha >= 0],
+                given=kernel("K"),
+                notation=notation,
+            )
+        else:
+            weight = HALF if penalty == 1 else penalty / 2
+            super().__init__(
+                name,
+                parameters=[K, C],
+                variables=[alpha, xi],
+                maximise=objective - weight * squared_norm(xi),
+                subject_to=[alpha >= 0, alpha <= C * xi],
+                given=[kernel("K"), C > 0],
+                notation=f"({{3}}, {{4}}) = {name}({{1}}, {{2}})",
+            )
+
+    def solution(self, *arguments: Any) -> SVM:
+        return SVM(self, arguments)
+
+
+hard_margin = DualSVM("DualSVM")
+with_slack = DualSVM("SlackSVM", penalty=C)
+
+
+_K1, _K2, _Ks = kernel("K_1"), kernel("K_2"), kernel("K", m)
+
+
+@lemma(_K1, _K2, given=[psd(_K1), psd(_K2)], shows=psd(_K1 + _K2))
+def sum_is_psd() -> None:
+    with suppose(for_any=[beta]):
+        forms = [derive(beta.T @ each @ beta >= 0) for each in (_K1, _K2)]
+        derive(beta.T @ (_K1 + _K2) @ beta >= 0, by=forms)
+
+
+@lemma(
+    _Ks, a, b, given=[_Ks.hypotheses[-1], 1 <= a, b <= m], shows=psd(summation(t, (a, b), _Ks[t]))
+)
+def run_is_psd() -> None:
+    every, run = _Ks.hypotheses[-1], summation(t, (a, b), _Ks[t])
+    with fix(i, n), fix(j, n):
+        with fix(t, (a, b)) as symmetric:
+            derive(Eq(_Ks[t, i, j], _Ks[t, j, i]), by=every(t))
+        derive(Eq(run[i, j], run[j, i]), by=symmetric)
+    with suppose(for_any=[beta]):
+        with fix(t, (a, b)) as nonnegative:
+            derive(beta.T @ _Ks[t] @ beta >= 0, by=every(t))
+        derive(beta.T @ run @ beta >= 0, by=nonnegative)
+
+
+@lemma(
+    s, Q, given=[Q >= 0, for_all([c], Implies(And(c > 0, c <= 1), c * s <= c**2 * Q))], shows=s <= 0
+)
+def no_ascent() -> None:
+    """A small step gains nothing."""
+    bound = Hypothesis(no_ascent.premises[1])
+    with suppose(s > 0):
+        step = s / (s + Q + 1)
+        derive(step < 1, by=derive(Lt(0, (Q + 1) / (s + Q + 1))))
+        derive(s <= step * Q, by=bound(step) * ((s + Q + 1) / s))
+        derive(FALSE, by=derive(step * (s + 1) > 0))
+
+
+@lemma(
+    s,
+    Q,
+    given=[Q >= 0, for_all([c], Implies(c >= 0, c * s - c**2 * Q / 2 <= s - Q / 2))],
+    shows=Eq(s, Q),
+)
+def peak_at_one() -> None:
+    """A parabola that peaks at c = 1 is flat there."""
+    bound = Hypothesis(peak_at_one.premises[1])
+    for side in (1, -1):
+        with suppose(c > 0, c <= 1, for_any=[c]):
+            derive(c * side * (s - Q) <= c**2 * Q / 2, by=bound(1 + side * c))
+        derive((s - Q) * side <= 0, by=no_ascent((s - Q) * side, Q / 2))
+
+
+def by_scaling(solution: Solution, linear: Term, quadratic: Term) -> Fact:
+    """linear = quadratic, at a maximum of linear − ½·quadratic over a cone."""
+    with suppose(c >= 0, for_any=[c]):
+        rival = solution.beats(*(scaled(variable, c) for variable in solution.point))
+        have(
+            c * linear - HALF * c**2 * quadratic <= linear - HALF * quadratic,
+            by=rival,
+            why="c times the optimum is feasible",
+        )
+    return have(Eq(linear, quadratic), by=peak_at_one(linear, quadratic))
+
+
+def least_slack(svm: SVM) -> Fact:
+    """ξ = α/C at an optimum with slack."""
+    alpha, xi, least = svm.alpha, svm.xi, svm.alpha / svm.C
+    derive(Eq(svm.C * least, alpha))
+    waste = tabulate({i: n}, xi[i] ** 2 - least[i] ** 2)
+    with fix(i, n):
+        above = have(least[i] <= xi[i], why="feasibility")
+        derive(waste[i] >= 0, by=above * derive(least[i] + xi[i] >= 0))
+    rival = svm.beats(alpha, least)
+    have(
+        squared_norm(xi) <= squared_norm(least),
+        by=[rival, rival * (1 / svm.C)],
+        why="ξ could be lowered to α/C",
+    )
+    within = term_below_sum(waste, n)
+    with fix(i, n) as entries:
+        have(xi[i] ** 2 <= least[i] ** 2, by=within(i))
+        have(Eq(xi[i], least[i]), by=[from_squares(xi[i], least[i]), derive(least[i] <= xi[i])])
+    return entries

@@ -1,0 +1,1 @@
+"""Vectors, matrices and abbreviations for writing terms, and the printer for reading them."""

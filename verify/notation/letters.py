@@ -1,0 +1,36 @@
+"""Symbols as they are typed, as a terminal shows them, and as LaTeX spells them."""
+
+import re
+
+from sympy.printing.pretty.pretty_symbology import greek_unicode
+
+GREEK = {name: letter for name, letter in greek_unicode.items() if name != "lamda"}
+GREEK |= {"lambda": "λ", "Lambda": "Λ"}
+
+_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+_LATEX = {
+    **{GREEK[name]: f"\\{name} " for name in GREEK if name.islower() or name in _CAPITALS.split()},
+    **{mark: mark for mark in "()[]+=,./!:;'*-"},
+    "ᵀ": r"^\top ", "‖": r"\Vert ", "|": r"\vert ", "⌊": r"\lfloor ", "⌋": r"\rfloor ",
+    "⌈": r"\lceil ", "⌉": r"\rceil ", "≤": r"\le ", "≥": r"\ge ", "<": r"\lt ", ">": r"\gt ",
+    "≠": r"\ne ", "⪰": r"\succeq ", "∈": r"\in ", "⊆": r"\subseteq ", "∀": r"\forall ",
+    "⇒": r"\Rightarrow ", "↦": r"\mapsto ", "·": r"\cdot ", "−": "-", "±": r"\pm ", "∘": r"\circ ",
+    "…": r"\dots ", "ℤ": r"\mathbb Z ", "𝟏": r"\mathbf 1 ", "𝔼": r"\mathbb E ", "ℜ": r"\hat R ",
+    "ℓ": r"\ell ", "{": r"\lbrace ", "}": r"\rbrace ", " ": r"\ ", "₀": "_0 ", "₁": "_1 ",
+    "₂": "_2 ", "²": "^2 ", "ₛ": "_S ",
+}  # fmt: skip
+SUBSCRIPTS = str.maketrans("0123456789+", "₀₁₂₃₄₅₆₇₈₉₊")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def to_latex(text: str) -> str:
+    """Plain notation as LaTeX. Whatever is not a known sign stays text, and never a command."""
+
+    def spell(found: re.Match[str]) -> str:
+        piece = found[0]
+        if piece.isascii() and piece.isalnum():
+            return piece if len(piece) == 1 or piece.isdigit() else rf"\mathrm{{{piece}}}"
+        return _LATEX.get(piece, piece if piece.isalpha() else "?")
+
+    tight = re.sub(r" ?([=≤≥<>≠⪰∈⊆⇒↦·+−,]) ?", r"\1", text)
+    return re.sub(r"[A-Za-z]+|[0-9]+|.", spell, tight, flags=re.DOTALL)

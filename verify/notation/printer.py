@@ -1,0 +1,313 @@
+"""Terms as a reader sees them: `text` for a terminal, and `latex` for a page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from ..logic.substitution import call, fresh, index_for
+from ..logic.terms import (
+    FALSE,
+    FORMULA,
+    INTEGER,
+    Add,
+    And,
+    Apply,
+    Ceiling,
+    Each,
+    Eq,
+    Exp,
+    Forall,
+    Implies,
+    Inverse,
+    Lambda,
+    Largest,
+    Le,
+    Log,
+    Lt,
+    Max,
+    Mul,
+    Number,
+    Power,
+    Relation,
+    Sqrt,
+    Sum,
+    Term,
+    Variable,
+    Word,
+)
+from .styles import Latex, Style
+
+Level = IntEnum("Level", "QUANTIFIER AND RELATION SUM OPERATOR PRODUCT POWER ATOM")
+Printed = tuple[str, Level]
+SIGNS: dict[type, tuple[str, str]] = {Le: ("≤", "≥"), Lt: ("<", ">"), Eq: ("=", "=")}
+OPENERS, CLOSERS = set("([‖|⌊⌈ "), set(")]‖|⌋⌉,; ")
+FUNCTIONS: dict[type, str] = {
+    Exp: "exp({0})", Log: "ln({0})", Ceiling: "⌈{0}⌉", Max: "max({0}, {1})"
+}  # fmt: skip
+
+
+def text(term: Term) -> str:
+    return Printer(Style(), term.free).at(term, Level.QUANTIFIER)
+
+
+def latex(term: Term) -> str:
+    return Printer(Latex(), term.free).at(term, Level.QUANTIFIER).strip()
+
+
+def words_in(terms: Iterable[Term]) -> list[Word]:
+    """Every abbreviation that the terms need, those inside definitions included."""
+    seen: dict[Term, None] = {}
+    pending = list(terms)[::-1]
+    while pending:
+        if (term := pending.pop()) not in seen:
+            seen[term] = None
+            pending += term.args[::-1]
+    return [term for term in seen if isinstance(term, Word)]
+
+
+@dataclass(frozen=True)
+class Printer:
+    style: Style
+    in_use: frozenset[Variable]
+    dropped: tuple[Variable, ...] = ()  # trailing indices to leave out, in printing a whole array
+
+    def at(self, term: Term, level: Level) -> str:
+        """The term, in brackets if it binds more loosely than the level."""
+        printed, own = self.show(term)
+        return self.style.bracket(printed) if own < level else printed
+
+    def loose(self, term: Term) -> str:
+        return self.show(term)[0]
+
+    def show(self, term: Term) -> Printed:
+        style = self.style
+        match term:
+            case Number():
+                return self.number(term)
+            case Variable():
+                return style.name(term.name), Level.ATOM
+            case Lambda():
+                return self.family(term)
+            case Apply():
+                return self.application(term.first, term.args[1:])
+            case Add():
+                return self.addition(term)
+            case Mul() | Inverse():
+                return self.product(term)
+            case Power(base, exponent):
+                return self.power(base, exponent)
+            case Sqrt(radicand):
+                return style.root(self.loose(radicand)), Level.POWER
+            case Sum(family, low, high) | Largest(family, low, high):
+                inner, index, body = self.enter(family)
+                head = style.operator(
+                    type(term) is Sum, inner.loose(index), self.loose(low), self.loose(high)
+                )
+                return head + inner.at(body, Level.OPERATOR), Level.OPERATOR
+            case _ if term.sort == FORMULA:
+                return self.formula(term)
+        return self.template(FUNCTIONS[type(term)], term.args, term.sort)
+
+    def formula(self, term: Term) -> Printed:
+        plain = self.style.plain
+        match term:
+            case _ if term == FALSE:
+                return plain("a contradiction"), Level.ATOM
+            case Relation(left, right):
+                sign, flipped = SIGNS[type(term)]
+                if isinstance(left, Number) and not isinstance(right, Number) and sign != "=":
+                    left, sign, right = right, flipped, left
+                return self.loose(left) + plain(f" {sign} ") + self.loose(right), Level.RELATION
+            case And() if len(term.args) == 1:
+                return self.show(term.first)
+            case And():
+                parts = [self.at(part, Level.RELATION) for part in term.args]
+                return plain(" and ").join(parts) or plain("true"), Level.AND
+            case Implies(Eq(left, right), conclusion) if conclusion == FALSE:
+                return self.loose(left) + plain(" ≠ ") + self.loose(right), Level.RELATION
+            case Implies(premise, conclusion):
+                shown = self.at(premise, Level.AND) + plain(" ⇒ ") + self.loose(conclusion)
+                return shown, Level.QUANTIFIER
+        inner, variable, body = self.enter(term.first)
+        head = plain("∀") + inner.loose(variable)
+        if isinstance(term, Each):
+            head += plain(" ∈ ") + self.extent(term.second, term.third)
+        elif variable.sort == INTEGER:
+            head += plain(" ∈ ℤ")
+        joint = ", " if isinstance(body, Each | Forall) else ": "
+        return head + plain(joint) + inner.loose(body), Level.QUANTIFIER
+
+    def extent(self, low: Term, high: Term) -> str:
+        start = "" if low == Number(1) else self.loose(low) + self.style.plain(", …, ")
+        return f"[{start}{self.loose(high)}]"
+
+    def enter(self, family: Term) -> tuple[Printer, Variable, Term]:
+        """Open a binder, under a name that nothing else in sight has."""
+        variable = index_for(family, ())
+        if variable.name.startswith("#"):
+            variable = Variable("ijkl"[len(self.in_use) % 4], variable.sort)
+        variable = fresh(variable, self.in_use)
+        return replace(self, in_use=self.in_use | {variable}), variable, call(family, variable)
+
+    def number(self, term: Term) -> Printed:
+        size = abs(term.value)
+        printed, level = str(size), Level.ATOM
+        if size.denominator != 1:
+            printed = self.style.ratio(str(size.numerator), str(size.denominator))
+            level = Level.PRODUCT
+        return (self.style.plain("−") + printed, Level.SUM) if term.value < 0 else (printed, level)
+
+    def addition(self, term: Term) -> Printed:
+        if len(term.args) < 2:
+            return self.show(term.first if term.args else Number(0))
+        first, *rest = term.args
+        printed = self.loose(first)
+        for part in rest:
+            negated = _negated(part)
+            sign, size = (" + ", part) if negated is None else (" − ", negated)
+            printed += self.style.plain(sign) + self.at(size, Level.OPERATOR)
+        return printed, Level.SUM
+
+    def product(self, term: Term) -> Printed:
+        if (negated := _negated(term)) is not None:
+            return self.style.plain("−") + self.at(negated, Level.OPERATOR), Level.SUM
+        factors = _factors(term)
+        if isinstance(factors[-1], Inverse):
+            above = Mul(*factors[:-1]) if len(factors) > 2 else (*factors[:-1], Number(1))[0]
+            levels = (Level.PRODUCT, Level.POWER) if self.style.inline else (Level.SUM, Level.SUM)
+            fraction = self.style.fraction(*map(self.at, (above, factors[-1].first), levels))
+            return fraction, Level.PRODUCT
+        printed, level = "", Level.PRODUCT
+        for position, factor in enumerate(factors):
+            shown, level = self.show(factor)
+            last = position == len(factors) - 1
+            ambiguous = self.style.inline and "/" in shown and level == Level.PRODUCT
+            if level < (Level.OPERATOR if last else Level.PRODUCT) or ambiguous:
+                shown, level = self.style.bracket(shown), Level.ATOM
+            if position:
+                side_by_side = _simple(factors[position - 1]) and not _starts_with_digit(factor)
+                printed += self.style.times(side_by_side)
+            printed += shown
+        return printed, min(level, Level.PRODUCT)
+
+    def power(self, base: Term, exponent: Term) -> Printed:
+        raised = self.style.power(self.at(base, Level.ATOM), self.loose(exponent))
+        return raised, Level.POWER
+
+    def family(self, term: Lambda) -> Printed:
+        """An array whole, as in K₁ + K₂, where that is unambiguous; else entry by entry."""
+        taken = set(self.in_use | term.free)
+        indices = []
+        for variable in term.variables:
+            indices.append(fresh(variable, taken))
+            taken.add(indices[-1])
+        inner, body = replace(self, in_use=frozenset(taken), dropped=()), call(term, *indices)
+        if _is_whole(body, tuple(indices)):
+            return replace(inner, dropped=tuple(indices)).show(body)
+        arrow = ", ".join(map(inner.loose, indices)) + self.style.plain(" ↦ ")
+        return self.style.bracket(arrow + inner.loose(body)), Level.ATOM
+
+    def application(self, head: Term, arguments: Sequence[Term]) -> Printed:
+        if self.dropped and arguments[-len(self.dropped) :] == self.dropped:
+            arguments = arguments[: -len(self.dropped)]
+        if isinstance(head, Word):
+            shown = _slots(head)
+            printed = self.template(head.notation, arguments, head.sort.gives)  # type: ignore[union-attr]
+            arguments = arguments[shown:]
+        else:
+            printed = self.show(head)
+        if not arguments:
+            return printed
+        simple = isinstance(head, Variable) and "_" not in head.name
+        return self.style.entry(printed[0], list(map(self.loose, arguments)), simple), Level.ATOM
+
+    def template(self, notation: str, arguments: Sequence[Term], gives: object) -> Printed:
+        if raised := re.fullmatch(r"({(\d+)}|\d+)\^{(\d+)}", notation):
+            base = arguments[int(raised[2])] if raised[2] else Number(int(raised[1]))
+            return self.power(base, arguments[int(raised[3])])
+        pieces = re.split(r"{(\d+)}", notation)
+        printed = self.style.plain(pieces[0])
+        for before, slot, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
+            ends = " " * (gives == FORMULA)  # nothing binds to the two ends of a formula
+            fenced = (before or ends)[-1:] in OPENERS and (after or ends)[:1] in CLOSERS
+            level = Level.SUM if fenced else Level.ATOM
+            printed += self.at(arguments[int(slot)], level) + self.style.plain(after)
+        if gives == FORMULA:
+            return printed, Level.RELATION
+        if notation.endswith(tuple(")]|⌋⌉")) or not pieces[1:]:
+            return printed, Level.ATOM
+        return printed, Level.POWER if notation.startswith("‖") else Level.PRODUCT
+
+
+def _slots(word: Word) -> int:
+    """How many arguments the notation stands for. The rest are indices."""
+    return max(map(int, re.findall(r"{(\d+)}", word.notation)), default=-1) + 1
+
+
+def _factors(term: Term) -> list[Term]:
+    if not isinstance(term, Mul):
+        return [term]
+    if not term.args:
+        return [Number(1)]
+    first = _factors(term.first)
+    keep_whole = isinstance(first[-1], Inverse) or _negated(term.first) is not None
+    return [*([term.first] if keep_whole else first), *term.args[1:]]
+
+
+def _negated(term: Term) -> Term | None:
+    """−term, if the term is written with a minus sign in front."""
+    if isinstance(term, Number):
+        return Number(-term.value) if term.value < 0 else None
+    if isinstance(term, Mul) and term.args and (first := _negated(term.first)) is not None:
+        factors = term.args[1:] if first == Number(1) and term.args[1:] else (first, *term.args[1:])
+        return factors[0] if len(factors) == 1 else Mul(*factors)
+    return None
+
+
+def _simple(term: Term) -> bool:
+    """May the next factor follow this one without a dot?"""
+    match term:
+        case Power(base) | Apply(Variable() as base):
+            return _simple(base)
+        case Variable():
+            return len(term.name.split("_")[0].rstrip("'")) == 1
+    return isinstance(term, Number)
+
+
+def _starts_with_digit(term: Term) -> bool:
+    match term:
+        case Power(first) | Mul(first):
+            return _starts_with_digit(first)
+        case Apply(Word() as word):
+            return word.notation[:1].isdigit() or (
+                "^" in word.notation and _starts_with_digit(term.second)
+            )
+    return isinstance(term, Number)
+
+
+def _is_whole(body: Term, indices: tuple[Variable, ...]) -> bool:
+    """Is the body a linear combination of arrays, each at exactly these indices?"""
+
+    def constant(term: Term) -> bool:
+        return term.free.isdisjoint(indices)
+
+    match body:
+        case Apply(head):
+            leading = body.args[1 : -len(indices)]
+            is_array = not isinstance(head, Word) or _slots(head) <= len(leading)
+            return (
+                is_array and body.args[-len(indices) :] == indices and all(map(constant, leading))
+            )
+        case Add():
+            return bool(body.args) and all(_is_whole(part, indices) for part in body.args)
+        case Mul():
+            varying = [factor for factor in body.args if not constant(factor)]
+            return len(varying) == 1 and _is_whole(varying[0], indices)
+        case Sum(Lambda() as summand, low, high):
+            return (
+                constant(low + high) and not constant(summand) and _is_whole(summand.body, indices)
+            )
+    return False

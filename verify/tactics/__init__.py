@@ -1,0 +1,1 @@
+"""Untrusted search for proofs. Whatever it finds ends in calls to the checker's rules."""

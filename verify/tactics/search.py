@@ -1,0 +1,129 @@
+"""Prove a formula: take it apart, rewrite as asked, and hand each relation to arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from ..logic.normal import normal
+from ..logic.rules import Theorem, assume, combine, conjoin, discharge, generalise
+from ..logic.substitution import call, index_for, unfold
+from ..logic.terms import (
+    And,
+    Each,
+    Eq,
+    Family,
+    Forall,
+    Implies,
+    Largest,
+    Relation,
+    Sum,
+    Term,
+    Variable,
+)
+from .arithmetic import arithmetic
+from .derived import ONE, congruence, for_each, spelled_out, stated_as, summed, use
+from .leftover import Stuck
+from .matching import alike, is_word, match
+from .scope import Scope
+
+
+def prove(goal: Term, scope: Scope, by: Sequence[Theorem] = ()) -> Theorem:
+    """Raises Stuck. Of a fact about each index, the sum over all indices may be used too."""
+    sums = [summed(fact) for fact in by if _is_summable(fact.formula)]
+    inner = scope.knowing([*by, *sums]) if by else scope
+    return _prove(goal, inner, inner.relations[len(scope.relations) :])
+
+
+def _prove(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
+    if known := scope.recall(goal):
+        return known
+    match formula := spelled_out(goal):
+        case And():
+            theorem = conjoin(*(_prove(part, scope, given) for part in formula.args))
+        case Implies(premise, conclusion):
+            inner = scope.knowing([assume(premise)])
+            given = [*given, *inner.relations[len(scope.relations) :]]
+            theorem = discharge(premise, _prove(conclusion, inner, given))
+        case Each(_, low, high):
+            inner, index, body = scope.entering(formula)
+            theorem = for_each(index, low, high, _prove(body, inner, given))
+        case Forall(predicate):
+            variable = index_for(predicate, scope.variables | goal.free)
+            theorem = generalise(variable, _prove(call(predicate, variable), scope, given))
+        case Relation():
+            theorem = _relation(formula, scope, given)
+        case _:
+            raise Stuck(goal, given)
+    return stated_as(theorem, goal)
+
+
+def _relation(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
+    if scope.rewrites:
+        sides = [side for each in (goal, *(f.formula for f in given)) for side in unfold(each).args]
+        equations = list(filter(None, (rewritten(side, scope) for side in sides)))
+        scope, given = scope.knowing(equations), [*given, *equations]
+    if found := arithmetic(goal, scope, given):
+        return found
+    raise Stuck(goal, given)
+
+
+def _is_summable(formula: Term) -> bool:
+    if not isinstance(formula := spelled_out(formula), Each):
+        return False
+    body = formula.first.args[-1]
+    return isinstance(spelled_out(body), Relation) or _is_summable(body)
+
+
+def rewritten(term: Term, scope: Scope) -> Theorem | None:
+    """term = the term with the scope's equations used left to right, under sums too."""
+    if isinstance(term.sort, Family) or not term.free:
+        return None
+    if direct := next(_instances(term, scope), None):
+        return stated_as(direct, Eq(term, unfold(direct.formula).second))
+    if is_word(term):
+        inside = rewritten(unfold(term), scope)
+        return inside and stated_as(inside, Eq(term, inside.formula.second))
+    operands = {k: found for k, part in enumerate(term.args) if (found := rewritten(part, scope))}
+    outer = congruence(term, operands) if operands else None
+    if not isinstance(term, Sum):
+        return outer
+    moved = outer.formula.second if outer else term
+    if not (inside := _rewritten_summand(moved, scope)):
+        return outer
+    steps = [part for step in (outer, inside) if step for part in (ONE, step)]
+    return combine(Eq(term, inside.formula.second), *steps)
+
+
+def _rewritten_summand(term: Term, scope: Scope) -> Theorem | None:
+    inner, index, entry = scope.entering(term)
+    found = rewritten(entry, inner)
+    return found and summed(for_each(index, term.second, term.third, found))
+
+
+def _instances(term: Term, scope: Scope) -> Iterator[Theorem]:
+    """The scope's equations that have this term on their left, at indices in range."""
+    for equation in scope.rewrites:
+        holes: list[Variable] = []
+        formula = spelled_out(equation.formula)
+        while isinstance(formula, Each):
+            holes.append(index_for(formula.first, {*holes, *formula.free, *term.free}))
+            formula = spelled_out(call(formula.first, holes[-1]))
+        left, found = formula.first, dict[Variable, Term]()
+        if not holes and alike(left, term) and normal(left) == normal(term):
+            yield equation
+        elif holes and alike(left, term) and not isinstance(term, Largest):
+            match(left, term, set(holes), found)
+            if len(found) == len(holes):
+                with suppress(Stuck):
+                    instance = equation
+                    for hole in holes:
+                        instance = at_index(instance, found[hole], scope)
+                    if normal(unfold(instance.formula).first) == normal(term):
+                        yield instance
+
+
+def at_index(theorem: Theorem, index: Term, scope: Scope) -> Theorem:
+    """From "for each i in a range", the case of one index that can be shown to lie there."""
+    instance = use(theorem, index)
+    return use(instance, prove(instance.formula.first, scope.without_rewrites()))

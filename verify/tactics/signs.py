@@ -1,0 +1,126 @@
+"""What goes without saying: that a square, a sum of squares or an exponential is nonnegative."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import reduce
+
+from ..logic import axioms
+from ..logic.certificate import anatomy
+from ..logic.normal import normal
+from ..logic.rules import Theorem, conjunct
+from ..logic.substitution import unfold
+from ..logic.terms import (
+    Add,
+    And,
+    Apply,
+    Lambda,
+    Le,
+    Lt,
+    Mul,
+    Number,
+    Power,
+    Relation,
+    Sum,
+    Term,
+    Variable,
+    Word,
+)
+from .derived import for_each, gap, multiplied, stated_as, use, weakened
+from .linear import columns_of, linear
+from .matching import match
+from .scope import Scope
+
+# For each operator, lemmas whose variables are its operands, with their places in the library.
+BASIC_FACTS: dict[type, list[tuple[int, Callable[[], Theorem]]]] = defaultdict(list)
+
+
+def sign(term: Term, scope: Scope) -> Theorem | None:
+    """A proof of 0 < term, or failing that of 0 ≤ term."""
+    if term not in scope.signs:
+        scope.signs[term] = None
+        scope.signs[term] = _sign(term, scope)
+    return scope.signs[term]
+
+
+def basic_facts(term: Term, scope: Scope) -> Iterator[Theorem]:
+    """What defines the term's operator, where the operands are known to be in its domain."""
+    for place, lemma in BASIC_FACTS.get(type(term), ()):
+        if place < scope.lemmas_before and (theorem := _applied(lemma(), term.args, scope)):
+            if isinstance(theorem.formula, And):
+                yield from (conjunct(theorem, Number(k)) for k in range(len(theorem.formula.args)))
+            else:
+                yield theorem
+
+
+def _applied(lemma: Theorem, operands: tuple[Term, ...], scope: Scope) -> Theorem | None:
+    theorem = use(lemma, *operands)
+    for premise in anatomy(theorem.formula)[1]:
+        proof = scope.recall(premise)
+        if not proof and isinstance(premise, Relation) and (known := sign(gap(premise), scope)):
+            proof = linear(premise, columns_of([known]))
+        if not proof:
+            return None
+        theorem = use(theorem, proof)
+    return theorem
+
+
+def _sign(term: Term, scope: Scope) -> Theorem | None:
+    known = scope.relations if normal(term).degree else ()
+    structural = list(_from_structure(term, scope)) if normal(term).degree else []
+    for theorem in structural:
+        if theorem.formula == Lt(0, term):
+            return theorem
+    columns = columns_of([*known, *structural])
+    return linear(term > 0, columns) or linear(term >= 0, columns)
+
+
+def _from_structure(term: Term, scope: Scope) -> Iterator[Theorem]:
+    yield from basic_facts(term, scope)
+    match term:
+        case Add():
+            yield from filter(None, (sign(part, scope) for part in term.args))
+        case Mul():
+            yield from _product(term, term.args, scope)
+        case Power(base, Number() as exponent):
+            half, odd = divmod(int(exponent.value), 2)
+            yield from _product(term, (base,) * int(exponent.value), scope)
+            if not odd:
+                yield use(axioms.square, base**half)
+        case Sum(_, low, high):
+            inner, index, entry = scope.entering(term)
+            if proof := sign(entry, inner):
+                entries = for_each(index, low, high, weakened(proof))
+                yield use(axioms.nonnegative_sum, Lambda(index, entry), low, high, entries)
+        case Apply(Word()):
+            if proof := _from_universal(term, scope) or sign(unfold(term), scope):
+                yield proof
+
+
+def _product(term: Term, factors: tuple[Term, ...], scope: Scope) -> Iterator[Theorem]:
+    proofs: list[Theorem] = []
+    for factor in dict.fromkeys(factors):
+        count = factors.count(factor)
+        if proof := sign(factor, scope):
+            proofs += [proof] * count
+        elif count % 2 == 0:
+            proofs += [use(axioms.square, factor)] * (count // 2)
+        else:
+            return
+    product = reduce(multiplied, proofs)
+    yield stated_as(product, type(product.formula)(0, term))
+
+
+def _from_universal(term: Term, scope: Scope) -> Theorem | None:
+    """As in vᵀKv ≥ 0, from "for all v"."""
+    for theorem in scope.universal:
+        variables, premises, claim = anatomy(unfold(theorem.formula))
+        if not premises and isinstance(claim, Le) and claim.first == Number(0):
+            found: dict[Variable, Term] = {}
+            match(claim.second, term, set(variables), found)
+            if len(found) == len(variables):
+                instance = use(theorem, *(found[variable] for variable in variables))
+                if normal(instance.formula.second) == normal(term):
+                    return instance
+    return None
