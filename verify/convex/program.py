@@ -1,0 +1,204 @@
+"""A quadratic program, and what it means to solve it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from ..logic.substitution import call, fresh, index_for, substitute
+from ..logic.terms import Add, And, Each, Eq, Implies, Le, Mul, Rejected, Term, Variable, Word
+from ..notation.arrays import Array, array, each, real, summation, term_of
+from ..notation.printer import text
+from ..notation.words import Definition, for_all
+from ..tactics.derived import spelled_out
+from ..tactics.facts import Fact, Hypothesis, hypotheses_of
+
+if TYPE_CHECKING:
+    from .duality import Duality
+
+# The programs' words ("optimal", "feasible", "kkt"), so that instances can be made to satisfy them.
+MEANINGS: dict[Word, tuple[Program, str]] = {}
+
+
+@dataclass(frozen=True)
+class Ranged:
+    """A term or a relation at each index of a box. With no indices it is just itself."""
+
+    extents: tuple[tuple[Variable, Term], ...]
+    body: Term
+
+    @staticmethod
+    def read(formula: Term) -> Ranged:
+        extents: list[tuple[Variable, Term]] = []
+        while isinstance(formula := spelled_out(formula), Each) and formula.second == term_of(1):
+            index = index_for(formula.first, {*formula.free, *dict(extents)})
+            extents.append((index, formula.third))
+            formula = call(formula.first, index)
+        return Ranged(tuple(extents), formula)
+
+    @property
+    def shape(self) -> tuple[Term, ...]:
+        return tuple(size for _, size in self.extents)
+
+    def entry(self, variable: Any) -> Term:
+        return variable[tuple(dict(self.extents))] if self.extents else variable
+
+    def each(self, formula: Term) -> Term:
+        for index, size in reversed(self.extents):
+            formula = each(index, size, formula)
+        return formula
+
+    def sum(self, term: Term) -> Term:
+        for index, size in reversed(self.extents):
+            term = summation(index, size, term)
+        return term
+
+
+def like(variable: Any, name: str) -> Any:
+    return array(name, *variable.shape) if getattr(variable, "shape", ()) else real(name)
+
+
+class Program:
+    """Minimise or maximise a quadratic over `variables`, subject to affine constraints.
+
+    `subject_to` maps each multiplier to its constraint, or is a list. `given` is what the
+    parameters must satisfy, such as C > 0. `notation` says "is optimal", with {1}, {2}, … for the
+    parameters and then the variables.
+    """
+
+    may_be_unbounded = False  # if so, reports point out that an optimum is assumed to exist
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        parameters: Sequence[Any],
+        variables: Sequence[Any],
+        minimise: Term | None = None,
+        maximise: Term | None = None,
+        subject_to: Mapping[Any, Term] | Sequence[Term] = (),
+        given: Any = (),
+        notation: str = "",
+    ) -> None:
+        objectives = [objective for objective in (minimise, maximise) if objective is not None]
+        if len(objectives) != 1:
+            raise Rejected(f"{name} needs either minimise= or maximise=")
+        self.name, self.parameters, self.variables = name, list(parameters), list(variables)
+        self.objective, self.minimises = objectives[0], maximise is None
+        self.cost = self.objective if self.minimises else negated(self.objective)
+        self.given = hypotheses_of(given)
+        self.arguments = [*self.parameters, *self.variables]
+        formulas = list(subject_to.values() if isinstance(subject_to, Mapping) else subject_to)
+        self.constraints = [Ranged.read(formula) for formula in formulas]
+        self.multipliers = (
+            list(subject_to)
+            if isinstance(subject_to, Mapping)
+            else [like(each, f"lambda_{k}") for k, each in enumerate(self.constraints, 1)]
+        )
+        for multiplier, constraint in zip(self.multipliers, self.constraints, strict=True):
+            if not isinstance(constraint.body, Le | Eq):
+                raise Rejected(f"a constraint is ≤, ≥ or =, which {text(constraint.body)} is not")
+            if getattr(multiplier, "shape", ()) != constraint.shape:
+                raise Rejected(f"the multiplier of {text(constraint.body)} has the wrong shape")
+
+        self.feasibility = And(*formulas)
+        self.rivals = self.copies(self.variables)
+        rival = self.replacing(self.variables, self.rivals)
+        theirs = substitute(self.objective, rival)
+        no_better = self.objective <= theirs if self.minimises else theirs <= self.objective
+        best = for_all(self.rivals, Implies(substitute(self.feasibility, rival), no_better))
+        optimal = And(self.feasibility, best)
+        self.optimal = self.define("optimal", notation or self.phrase("solves"), optimal)
+        self.feasible = self.define("feasible", self.phrase("is feasible in"), self.feasibility)
+
+    def phrase(self, verb: str, extra: int = 0) -> str:
+        slots = [f"{{{k}}}" for k in range(1, len(self.arguments) + extra + 1)]
+        parameters, point = slots[: len(self.parameters)], slots[len(self.parameters) :]
+        subject = point[0] if len(point) == 1 else f"({', '.join(point)})"
+        return f"{subject} {verb} {self.name}({', '.join(parameters)})"
+
+    def define(
+        self, meaning: str, notation: str, body: Term, extra: Sequence[Any] = ()
+    ) -> Definition:
+        definition = Definition(notation, [*self.arguments, *extra], body)
+        MEANINGS[definition.word] = self, meaning
+        return definition
+
+    def copies(self, variables: Sequence[Any]) -> list[Any]:
+        """Primed variables of the same shapes, whose names the program does not use."""
+        taken = {term_of(each) for each in (*self.arguments, *self.multipliers, *variables)}
+        copies = []
+        for variable in variables:
+            copies.append(like(variable, fresh(term_of(variable), taken).name))
+            taken.add(term_of(copies[-1]))
+        return copies
+
+    @staticmethod
+    def replacing(variables: Sequence[Any], values: Sequence[Any]) -> dict[Any, Term]:
+        return dict(zip(map(term_of, variables), map(term_of, values), strict=True))
+
+    @cached_property
+    def duality(self) -> Duality:
+        """The Lagrangian, the KKT conditions and the dual, each with its proof."""
+        from .duality import Duality
+
+        return Duality(self)
+
+    def solution(self, *arguments: Any) -> Solution:
+        """The hypothesis that these variables solve the program with these parameters."""
+        return Solution(self, arguments)
+
+
+class Solution:
+    """`value` is the objective there; `optimal`, `feasible` and `beats` are facts about it."""
+
+    def __init__(self, program: Program, arguments: Sequence[Any]) -> None:
+        self.program, self.arguments = program, list(arguments)
+        self.point = self.arguments[len(program.parameters) :]
+        self.values = program.optimal.bind(arguments)
+        self.value = substitute(program.objective, self.values)
+        name = f"optimality of {text(term_of(self.point[0]))}"
+        self.optimal: Fact = Hypothesis(program.optimal(*arguments), name, program.may_be_unbounded)
+        self.hypotheses = [self.optimal]
+
+    @property
+    def feasible(self) -> Fact:
+        return Fact(self.optimal[0].theorem, ("feasibility",))
+
+    def beats(self, *rival: Any) -> Fact:
+        """The objective is no better at the rival, which must be seen to be feasible."""
+        return self.optimal[1](*rival)
+
+    def objective(self, *point: Any) -> Term:
+        rival = self.program.replacing(self.program.variables, point)
+        return substitute(self.program.objective, self.values | rival)
+
+    def for_each(self, index: Variable, size: Term) -> Hypothesis:
+        """The hypothesis that this holds at each value of an index in its arguments."""
+        formula = each(index, size, self.optimal.formula)
+        return Hypothesis(formula, self.optimal.names[0], self.program.may_be_unbounded)
+
+    def at(self, index: Variable, value: Any, every: Fact) -> Self:
+        """The solution at one value of the index, from the fact that `for_each` assumed."""
+        place = {index: term_of(value)}
+        member = type(self)(self.program, [_substituted(each, place) for each in self.arguments])
+        member.optimal = every(value)
+        return member
+
+
+def _substituted(argument: Any, values: Mapping[Variable, Term]) -> Any:
+    term = substitute(term_of(argument), values)
+    return Array(term, argument.shape) if isinstance(argument, Array) else term
+
+
+def scaled(variable: Any, factor: Any) -> Any:
+    return factor * variable if isinstance(variable, Array) else term_of(factor) * variable
+
+
+def negated(term: Term) -> Term:
+    """−term, written without a double minus."""
+    if isinstance(term, Add):
+        return Add(*map(negated, term.args))
+    return term.second if isinstance(term, Mul) and term.args[:-1] == (term_of(-1),) else -term
