@@ -1,0 +1,1 @@
+"""Claims, and the evidence for and against them: proofs, instances, numbers and audits."""

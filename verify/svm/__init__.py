@@ -1,0 +1,1 @@
+"""Kernels, data sets, and the certified solver of the SVM dual."""
