@@ -1,0 +1,1 @@
+"""The paper, result by result. claims.py lists them."""

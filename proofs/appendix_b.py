@@ -1,0 +1,85 @@
+"""Appendix B's labelling leaves some kernels too near the root."""
+
+from typing import Any
+
+from verify.authoring import (
+    And,
+    Claim,
+    Definition,
+    Max,
+    Min,
+    each,
+    floor,
+    integer,
+    summation,
+    two_to,
+)
+from verify.evidence.exhibits import Table
+from verify.evidence.falsifier import completed
+from verify.evidence.instances import Unmet
+from verify.library.svm import j, m, t
+
+from . import theorem_3_tree
+from .trees import diagram
+
+claim = Claim(
+    "appendix-b-labelling",
+    "Appendix B's labelling: every kernel lies at depth ⌈log₂ m⌉ − 1 or more",
+    place="Appendix B",
+    reading="Theorem 2 needs two children, so a kernel's depth counts only the forks above it. "
+    "Block(j, t, a, b) counts the labels from a to b that differ from t in the last j bits at most, "
+    "and there is a fork wherever that count grows. ℓ is ⌈log₂ m⌉.",
+    fault="At m = 5 one kernel hangs directly from the root. Theorem 3 itself is true.",
+    replaced_by=["theorem-3-tree"],
+)
+length, a, b = map(integer, "ℓab")
+start = 2**j * floor(t / 2**j)
+block = Definition(
+    "Block({1}, {2}, {3}, {4})", [j, t, a, b], Min(b, start + 2**j - 1) - Max(a, start) + 1
+)
+depth = Definition(
+    "Depth({1}, {2}, {3}, {4})",
+    [t, a, b, length],
+    summation(j, length, Min(1, block(j, t, a, b) - block(j - 1, t, a, b))),
+)
+LABEL_LENGTH = And(length >= 0, two_to(length) < 2 * m, m <= two_to(length))
+
+from_zero = claim.refutes(
+    "With labels 0 to m − 1",
+    given=[m >= 1, LABEL_LENGTH],
+    shows=each(t, (0, m - 1), length - 1 <= depth(t, 0, m - 1, length)),
+    example={m: 5},
+)
+from_one = claim.refutes(
+    "With labels 1 to m, where they fit in ℓ bits",
+    given=[m >= 1, LABEL_LENGTH, m < two_to(length)],
+    shows=each(t, m, length - 1 <= depth(t, 1, m, length)),
+    example={m: 9},
+)
+
+
+@theorem_3_tree.claim.exhibit("The balanced tree beside Appendix B's")
+def trees(_: Any) -> list[Any]:
+    outcomes: dict[tuple[str, Any], list[str]] = {}
+    for size in range(1, 33):
+        for part in claim.parts:
+            try:
+                holds = completed(part, {m: size}).holds
+            except Unmet:
+                holds = None
+            outcomes.setdefault((part.title, holds), []).append(str(size))
+    rows = [
+        [
+            part.title,
+            *(", ".join(outcomes.get((part.title, holds), ["none"])) for holds in (False, None)),
+        ]
+        for part in claim.parts
+    ]
+    return [
+        "Five kernels. A marked leaf lies above depth ⌈log₂ m⌉ − 1.",
+        diagram(5),
+        "Nine kernels.",
+        diagram(9),
+        "The labelling's own statement, evaluated exactly for each m up to 32:",
+        Table(["Labelling", "m with a leaf too shallow", "m with too few bits"], rows),
+    ]

@@ -1,0 +1,49 @@
+"""Section 2.1: the dual and the KKT conditions of Definition 1."""
+
+from verify.authoring import And, Claim, Eq, Implies, each, have, summation
+from verify.library.svm import alpha, gram, i, j, n, phi, y
+
+from .programs import definition_1, definition_2, margin, w
+
+claim = Claim(
+    "kkt-hard-margin",
+    "Definitions 1 and 2: the hard-margin dual and its KKT conditions",
+    place="Section 2.1",
+    reading="The Lagrangian, the conditions and the dual are derived from Definition 1, and then "
+    "compared with the printed ones. Where α ≥ 0, the paper's ‖α‖₁ is written 𝟏ᵀα.",
+)
+derived = definition_1.duality
+printed_conditions = And(
+    each(i, n, 1 - margin <= 0),  # (1)
+    Eq(w, summation(j, n, alpha[j] * y[j] * phi[j])),  # (2)
+    alpha >= 0,  # (3)
+    each(i, n, Eq(alpha[i] * (1 - margin), 0)),  # (4)
+)
+printed = definition_2.solution(gram(phi, y), alpha)
+
+claim.includes("The Lagrangian and its gradient", derived.expansion)
+
+
+@claim.proves(
+    "The derived conditions give (1)–(4)",
+    given=[derived.setting, derived.kkt],
+    shows=printed_conditions,
+)
+def conditions() -> None:
+    for number, condition in enumerate(printed_conditions.args, 1):
+        have(condition, why=f"({number})")
+
+
+@claim.proves(
+    "(1)–(4) give the derived conditions",
+    given=derived.setting,
+    shows=Implies(printed_conditions, derived.kkt.formula),
+)
+def conversely() -> None:
+    have(Implies(printed_conditions, derived.kkt.formula), why="condition by condition")
+
+
+claim.includes("The conditions imply optimality", derived.sufficiency)
+claim.includes("The derived dual is the Lagrangian's minimum", derived.dual_is_minimum)
+claim.includes("There is no duality gap", derived.no_gap)
+claim.includes("Definition 2 is the derived dual", derived.dual_is(printed))

@@ -1,0 +1,53 @@
+"""Appendix A: the eight KKT conditions of Definition 3, and its dual."""
+
+from verify.authoring import And, Claim, Eq, Implies, each, have, summation
+from verify.library.svm import C, alpha, gram, i, j, n, phi, xi, y
+
+from .programs import definition_3, margin, r, true_dual, w
+
+claim = Claim(
+    "kkt-slack",
+    "Appendix A's conditions: the KKT conditions with slack",
+    place="Definition 3 and Appendix A",
+    reading="The Lagrangian, the conditions and the dual are derived from Definition 3. The derived "
+    "dual, called the true dual here, subtracts (C/2)‖ξ‖² where Definition 4 subtracts ½‖ξ‖².",
+)
+derived = definition_3.duality
+PRINTED = {
+    "Primal Feasibility 1": each(i, n, 1 - xi[i] - margin <= 0),
+    "Primal Feasibility 2": xi >= 0,
+    "Stationarity 1": Eq(w, summation(j, n, alpha[j] * y[j] * phi[j])),
+    "Stationarity 2": Eq(r, C * xi - alpha),
+    "Dual Feasibility 1": alpha >= 0,
+    "Dual Feasibility 2": r >= 0,
+    "Complementary Slackness 1": each(i, n, Eq(alpha[i] * (1 - xi[i] - margin), 0)),
+    "Complementary Slackness 2": each(i, n, Eq(r[i] * xi[i], 0)),
+}
+printed_conditions = And(*PRINTED.values())
+AT_KKT_POINT = [derived.setting, derived.kkt]
+
+claim.includes("The Lagrangian and its gradient", derived.expansion)
+
+
+@claim.proves("The derived conditions give the eight", given=AT_KKT_POINT, shows=printed_conditions)
+def conditions() -> None:
+    for name, condition in PRINTED.items():
+        have(condition, why=name)
+
+
+@claim.proves(
+    "The eight give the derived conditions",
+    given=derived.setting,
+    shows=Implies(printed_conditions, derived.kkt.formula),
+)
+def conversely() -> None:
+    have(Implies(printed_conditions, derived.kkt.formula), why="condition by condition")
+
+
+claim.includes("The conditions imply optimality", derived.sufficiency)
+claim.includes("The derived dual is the Lagrangian's minimum", derived.dual_is_minimum)
+claim.includes("There is no duality gap", derived.no_gap)
+claim.includes(
+    "The true dual is the derived dual",
+    derived.dual_is(true_dual.solution(gram(phi, y), C, alpha, xi)),
+)

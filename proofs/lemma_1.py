@@ -1,0 +1,43 @@
+"""Lemma 1: ‖α‖₁ = αᵀKα at the hard-margin optimum."""
+
+from verify.authoring import Claim, Eq, fix, have, norm1, summation, total
+from verify.library.sums import norm_of_nonnegative
+from verify.library.svm import alpha, by_scaling, gram, hard_margin, i, j, kernel, n, phi, y
+
+from .kkt_hard_margin import conditions, derived
+from .programs import margin
+
+claim = Claim("lemma-1", "Lemma 1: ‖α‖₁ = q at the optimum", place="Section 3")
+svm = hard_margin.solution(kernel("K"), alpha)
+K = gram(phi, y)
+
+
+@claim.proves("From optimality alone", given=[svm.K, svm], shows=Eq(svm.l1, svm.q))
+def lemma_1() -> None:
+    by_scaling(svm, total(alpha), svm.q)
+    have(Eq(svm.l1, svm.q), by=svm.l1_is_total)
+
+
+@claim.proves(
+    "From the KKT conditions, as printed",
+    given=[derived.setting, derived.kkt],
+    shows=Eq(norm1(alpha), alpha.T @ K @ alpha),
+    as_printed=True,
+)
+def from_kkt() -> None:
+    stationarity, slackness = conditions()[1], conditions()[3]
+    w, inner = summation(j, n, alpha[j] * y[j] * phi[j]), phi[j].T @ phi[i]
+    with fix(i, n) as every:
+        last = have(Eq(0, alpha[i] * (1 - margin)), by=slackness, why="(4)")
+        have(
+            Eq(0, alpha[i] * (1 - (w.T @ phi[i]) * y[i])),
+            by=last,
+            rewriting=stationarity,
+            why="substituting (2)",
+        )
+        have(Eq(0, alpha[i] * (1 - summation(j, n, alpha[j] * y[i] * y[j] * inner))))
+        have(Eq(0, alpha[i] - summation(j, n, alpha[i] * alpha[j] * y[i] * y[j] * inner)))
+        have(Eq(alpha[i], summation(j, n, alpha[i] * alpha[j] * K[i, j])))
+    double_sum = summation(i, n, summation(j, n, alpha[i] * alpha[j] * K[i, j]))
+    have(Eq(summation(i, n, alpha[i]), double_sum), by=every, why="summing over i")
+    have(Eq(norm1(alpha), alpha.T @ K @ alpha), by=norm_of_nonnegative(alpha), why="(8)")
