@@ -1,0 +1,91 @@
+import importlib
+import pkgutil
+
+import pytest
+
+from verify import library
+from verify.authoring import Claim, Eq, Hypothesis, array, derive, have, real, total
+from verify.evidence.runner import Run, Settings
+from verify.library.svm import HALF, hard_margin, kernel, n
+from verify.tactics.lemma import Lemma
+
+x = real("x")
+LEMMAS = {
+    name: found
+    for module in pkgutil.iter_modules(library.__path__)
+    for name, found in vars(importlib.import_module(f"verify.library.{module.name}")).items()
+    if isinstance(found, Lemma)
+}
+
+
+def checked(*claims):
+    return Run(Settings()).check_all(claims)
+
+
+@pytest.mark.parametrize("name", LEMMAS)
+def test_library_lemmas_are_proved_from_nothing(name):
+    theorem = LEMMAS[name].theorem
+    assert theorem.formula == LEMMAS[name].formula and not theorem.assumptions
+
+
+def test_a_rejected_step_names_its_line_and_what_is_left_over():
+    claim, svm = Claim("step", "Step"), hard_margin.solution(kernel("K"), array("alpha", n))
+
+    @claim.proves(given=[svm.K, svm], shows=svm.q >= 0)
+    def proof():
+        have(Eq(svm.value, total(svm.alpha) + HALF * svm.q))
+
+    (result,) = checked(claim)
+    rejection = result.parts[0].rejection
+    assert (result.verdict, result.exit_code) == ("error", 1)
+    assert f"test_tactics.py, line {proof.body.__code__.co_firstlineno + 2}" in rejection
+    assert "left over    αᵀKα  (not known to be zero)" in rejection
+
+
+def test_a_proof_cannot_bring_its_own_hypothesis():
+    claim = Claim("smuggled", "Smuggled")
+    claim.proves(shows=x**2 + 1 >= x)(lambda: derive(x**2 + 1 >= x, by=Hypothesis(x <= 0)))
+    (result,) = checked(claim)
+    assert (
+        result.verdict == "error" and "assumes what the claim does not" in result.parts[0].rejection
+    )
+
+
+def test_a_closed_assumption_leaves_the_claim_undecided():
+    claim = Claim("assumed", "Assumed")
+    claim.proves(shows=x**2 + 1 >= x)(lambda: derive(x**2 + 1 >= x, by=Hypothesis(Eq(1, 0))))
+    assert checked(claim)[0].verdict in ("undecided", "error")
+
+
+def test_claims_that_prove_each_other_prove_nothing():
+    one, other = Claim("one", "One"), Claim("other", "Other")
+    first = one.proves(shows=x**4 + 1 >= x)(lambda: derive(x**4 + 1 >= x, by=second(x)))
+    second = other.proves(shows=x**4 >= x - 1)(lambda: derive(x**4 >= x - 1, by=first(x)))
+    assert [result.verdict for result in checked(one, other)] == ["undecided", "undecided"]
+
+
+def test_a_cited_fact_marks_all_that_rests_on_it():
+    source, near, far = (Claim(name, name) for name in ("source", "near", "far"))
+    cited = source.cites("a book", shows=x**4 + 1 >= x)
+    first = near.proves(shows=x**4 + 2 >= x)(lambda: derive(x**4 + 2 >= x, by=cited(x)))
+    far.proves(shows=x**4 + 3 >= x)(lambda: derive(x**4 + 3 >= x, by=first(x)))
+    found = {result.claim.id: (result.verdict, result.cites) for result in checked(far)}
+    assert found == {
+        "far": ("proved", ["source"]),
+        "near": ("proved", ["source"]),
+        "source": ("cited", []),
+    }
+
+
+def test_a_stored_counterexample_is_checked_again():
+    claim = Claim("stale", "Stale")
+    claim.refutes(shows=x**2 >= x, example={x: 2})
+    (result,) = checked(claim)
+    assert (result.verdict, result.exit_code) == ("error", 1)
+
+
+def test_a_statement_that_survives_is_undecided():
+    claim = Claim("open", "Open")
+    claim.conjectures(shows=x**4 + 1 >= x)
+    (result,) = checked(claim)
+    assert (result.verdict, result.exit_code) == ("undecided", 3)

@@ -1,0 +1,93 @@
+"""`all`, `check` and `list`."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from difflib import get_close_matches
+from pathlib import Path
+
+from ..errors import BadInput
+from ..evidence.claims import Claim
+from ..evidence.runner import Result, Run, Settings
+from ..logic.terms import Rejected
+from ..report import folder, pages, terminal
+from .console import print_json, progress
+from .loading import paper, users_file
+
+AGAIN = "python -m verify check {}"
+
+
+def list_claims(options: Namespace) -> int:
+    rows = [(claim.id, claim.title) for claim in paper().CLAIMS]
+    if options.json:
+        print_json({"format": 1, "claims": [{"id": name, "title": title} for name, title in rows]})
+    else:
+        terminal.print_table(["Claim", "What it says"], rows)
+    return 0
+
+
+def check_all(options: Namespace) -> int:
+    return _check(paper().CLAIMS, options, paper().TITLE, AGAIN, explain=False)
+
+
+def check(options: Namespace) -> int:
+    if not any(name.endswith(".py") for name in options.claims):
+        return _check(
+            list(map(_named, dict.fromkeys(options.claims))), options, paper().TITLE, AGAIN
+        )
+    if len(options.claims) > 1:
+        raise BadInput("give either ids or one file")
+    path = Path(options.claims[0])
+    with redirect_stdout(sys.stderr):
+        found = vars(users_file(path)).values()
+    if not (claims := list(dict.fromkeys(each for each in found if isinstance(each, Claim)))):
+        raise BadInput(f"{path} has no claim. Give one a name, as in: claim = Claim(…)")
+    return _check(claims, options, f"Claims in {path.name}", AGAIN.format(shlex.quote(path.name)))
+
+
+def _named(name: str) -> Claim:
+    claims = {claim.id: claim for claim in paper().CLAIMS}
+    if name not in claims:
+        nearest = get_close_matches(name.lower(), claims, n=1, cutoff=0)[0]
+        raise BadInput(
+            f"there is no claim {name!r}. Did you mean {nearest}? `list` shows them all."
+        )
+    return claims[name]
+
+
+def _check(
+    claims: Sequence[Claim], options: Namespace, title: str, again: str, explain: bool = True
+) -> int:
+    if options.out:
+        folder.check_writable(
+            options.out, ["README.md", "results.json", *(f"{c.id}.md" for c in claims)]
+        )
+    settings = Settings(options.digits, options.seed)
+    with progress() as say, redirect_stdout(sys.stderr):  # a user's file may print
+        run = Run(
+            settings, lambda claim: say(f"{len(run.results)} of {len(claims)}: {claim.title}")
+        )
+        try:
+            results = run.check_all(claims)
+        except Rejected as error:
+            raise BadInput(str(error)) from error
+        if options.out:
+            say("Writing the reports")
+            folder.save(options.out, pages.report(results, settings, title, again))
+    if options.json:
+        print_json(pages.summary(results))
+    else:
+        detailed = [r for r in results if r.exit_code or (explain and r.claim in claims)]
+        terminal.print_results(results, detailed)
+        if options.out:
+            print(f"Start reading at {options.out / 'README.md'}")
+    return exit_code(results)
+
+
+def exit_code(results: Sequence[Result]) -> int:
+    codes = {result.exit_code for result in results}
+    return 1 if 1 in codes else max(codes)

@@ -1,0 +1,1 @@
+"""Results as people read them: Markdown pages that GitHub renders, and the terminal."""

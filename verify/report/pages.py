@@ -1,0 +1,104 @@
+"""The files of a report: an index, a page and a certificate per claim, and results.json."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from typing import Any
+
+from ..evidence.exhibits import Diagram, Figure
+from ..evidence.runner import Result, Settings
+from ..logic.certificate import FORMAT
+from . import values
+from .markdown import page, shown
+from .statements import glossary, statement_section
+
+PACKAGES = ("verify", "sympy", "mpmath", "python-flint", "cvxpy", "hypothesis")
+
+
+def summary(results: Sequence[Result]) -> dict[str, Any]:
+    """What --json prints, and results.json holds."""
+    rows = []
+    for result in results:
+        name = result.claim.id
+        rows.append(
+            {
+                "id": name,
+                "verdict": result.verdict,
+                "printed_proof": result.printed_proof,
+                "cites": result.cites,
+                "report": f"{name}.md",
+                "certificate": f"certificates/{name}.json" if result.parts else None,
+                "audit": f"certificates/{name}.audit.json" if result.audit_certificate else None,
+            }
+        )
+    return {"format": FORMAT, "claims": rows}
+
+
+def report(
+    results: Sequence[Result], settings: Settings, title: str, command: str
+) -> dict[str, bytes]:
+    """`command` runs one claim again, with {} for its id."""
+    table = summary(results)
+    shared = {"values": values, "settings": settings, "results": {r.claim.id: r for r in results}}
+    files = {}
+    for result, row in zip(results, table["claims"], strict=True):
+        for key, content in (
+            ("certificate", result.certificate),
+            ("audit", result.audit_certificate),
+        ):
+            if row[key]:
+                files[row[key]] = _compact(content)
+        statement = statement_section(result.certificate) if result.parts else ""
+        again = command.replace("{}", result.claim.id) + settings.as_options()
+        files[row["report"]] = page(
+            "claim",
+            result=result,
+            row=row,
+            statement=statement,
+            command=again,
+            words=_words_of_proofs(result),
+            **shared,
+        )
+        files |= dict(figures(block for _, blocks in result.exhibits for block in blocks))
+    versions = {name: version(name) for name in PACKAGES}
+    files["README.md"] = page(
+        "index", title=title, graph=_graph(results), versions=versions, **shared
+    )
+    files["results.json"] = as_file(table)
+    return files
+
+
+def as_file(content: Any) -> bytes:
+    return json.dumps(content, indent=2).encode() + b"\n"
+
+
+def figures(blocks: Any) -> Iterator[tuple[str, bytes]]:
+    for block in blocks:
+        if isinstance(block, Figure):
+            from .figures import drawn  # Matplotlib is slow to import
+
+            yield f"{block.name}.svg", drawn(block)
+
+
+def _words_of_proofs(result: Result) -> Any:
+    lines = [line for part in result.parts for line in part.lines]
+    lines += [judged.line for audit in result.audits for judged in audit.lines]
+    return glossary([line.formula for line in lines], [part.formula for part in result.claim.parts])
+
+
+def _compact(certificate: Any) -> bytes:
+    return json.dumps(certificate, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+
+
+def _graph(results: Sequence[Result]) -> Diagram:
+    keys = {result.claim: f"c{position}" for position, result in enumerate(results)}
+    edges = [(keys[used], keys[result.claim]) for result in results for used in result.rests_on]
+    linked = [result for result in results if any(keys[result.claim] in edge for edge in edges)]
+    return Diagram(
+        {keys[each.claim]: f"{each.claim.id}, {shown(each.verdict)}" for each in linked},
+        edges,
+        [keys[each.claim] for each in linked if each.verdict != "proved"],
+        "LR",
+    )

@@ -1,0 +1,48 @@
+"""A page's statement, printed from the certificate alone, so that `recheck` can print it again."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..logic.certificate import anatomy, read_terms
+from ..logic.terms import INTEGER, And, Apply, Term
+from ..notation.printer import words_in
+from ..notation.words import is_standard
+from .markdown import Markdown, render
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    if not isinstance(formula, And):
+        return [formula]
+    return [part for operand in formula.args for part in conjuncts(operand)]
+
+
+def statement_section(certificate: Any) -> Markdown:
+    terms = read_terms(certificate["terms"])
+    statements = [terms[part["statement"]] for part in certificate["parts"]]
+    parts = []
+    for part, statement in zip(certificate["parts"], statements, strict=True):
+        variables, hypotheses, conclusion = anatomy(statement)
+        parts.append(
+            {
+                "title": part["title"],
+                "integers": [each for each in variables if _is_integer(each)],
+                "reals": [each for each in variables if not _is_integer(each)],
+                "hypotheses": [(each, k in part["unstated"]) for k, each in enumerate(hypotheses)],
+                "conclusions": conjuncts(conclusion),
+            }
+        )
+    return render("statement", parts=parts, words=glossary(statements))
+
+
+def glossary(terms: list[Term], besides: Sequence[Term] = ()) -> list[tuple[Term, list[Term]]]:
+    """Each word that the terms use, with the parts of its definition."""
+    known = words_in(besides)
+    return [
+        (Apply(word, *word.first.variables), conjuncts(word.first.body))
+        for word in words_in(terms)
+        if word not in known and not is_standard(word)
+    ]
+
+
+def _is_integer(variable: Term) -> bool:
+    return getattr(variable.sort, "gives", variable.sort) == INTEGER
