@@ -1,1 +1,17 @@
-"""Machine-checked claims about kernel SVMs."""
+"""Machine-checked claims about kernel SVMs. Names load on first use, so that start-up is quick."""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {"dual_svm": "svm.api", "NotSeparable": "svm.certificate", "BadInput": "errors"}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

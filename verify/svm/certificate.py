@@ -40,3 +40,7 @@ def refute_separability(block: fmpq_mat, rows: Sequence[int]) -> None:
 
 def as_fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.numerator), int(value.denominator))
+
+
+def as_fmpq(value: Fraction | int) -> fmpq:
+    return fmpq(value.numerator, value.denominator)

@@ -19,10 +19,12 @@ class Point(NamedTuple):
 
     @property
     def mass(self) -> Any:
-        return self.weights.sum()
+        total = self.weights.sum()
+        return total.mid() if hasattr(total, "mid") else total  # a ball is compared by its midpoint
 
 
 NOWHERE = Point(np.zeros(0, int), np.zeros(0))
+PATIENCE = 20
 
 
 class Arithmetic(Protocol):
@@ -38,6 +40,7 @@ class Arithmetic(Protocol):
 def search(arithmetic: Arithmetic, start: np.ndarray = NOWHERE.support) -> Iterator[Point]:
     """Better and better points. The last is optimal, as far as this arithmetic can tell."""
     point = _without_negatives(arithmetic, start) or NOWHERE
+    record, stalled = point.mass, 0
     while True:
         yield point
         shortfall = arithmetic.shortfall(point)
@@ -50,7 +53,11 @@ def search(arithmetic: Arithmetic, start: np.ndarray = NOWHERE.support) -> Itera
         better = _without_negatives(arithmetic, np.concatenate([point.support, block]))
         if better is None or not better.mass > point.mass:
             better = _careful_step(arithmetic, point, worst[0])
-        if better is None or not better.mass > point.mass:
+        if better is None:
+            return
+        # A careful step always gains, but rounding may hide that. Do not wait for ever to see it.
+        record, stalled = (better.mass, 0) if better.mass > record else (record, stalled + 1)
+        if stalled > PATIENCE:
             return
         point = better
 
@@ -76,7 +83,7 @@ def _careful_step(arithmetic: Arithmetic, point: Point, entering: int) -> Point 
         if not (weights[blocking] > 0).all():
             return None
         steps = weights[blocking] / (weights[blocking] - target.weights[blocking])
-        weights = weights + steps.min() * (target.weights - weights)
+        weights = weights + (target.weights - weights) * steps.min()
         keep = np.arange(len(support)) != blocking[steps.argmin()]
         support, weights = support[keep & (weights > 0)], weights[keep & (weights > 0)]
     return None

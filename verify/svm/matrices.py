@@ -1,0 +1,124 @@
+"""A kernel matrix computed from data: in floats for the search, and in balls for the certificate."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+from typing import Any, Protocol
+
+import numpy as np
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat
+
+from ..errors import BadInput
+from . import rounding
+from .certificate import as_fmpq
+from .kernels import Kernel
+from .numbers import Numbers
+
+
+class Matrix(Protocol):
+    """A kernel matrix, without its labels."""
+
+    parts: list[rounding.Approximation]
+
+    def prepare(self, rows: np.ndarray) -> Any:
+        """What `balls` needs to know of these rows."""
+
+    def balls(self, left: Any, right: Any) -> arb_mat:
+        """A block, at the working precision."""
+
+    def rationals(self, rows: np.ndarray) -> fmpq_mat | None:
+        """An exact Gram matrix that separates these rows just when this one does."""
+
+    def twins(self, labels: np.ndarray) -> tuple[int, int] | None:
+        """Two rows with opposite labels that the kernel cannot tell apart."""
+
+
+class FromData:
+    """The sum of some kernels on the rows of an array. It is PSD by construction."""
+
+    def __init__(self, data: Numbers, kernels: Sequence[Kernel]) -> None:
+        self.data, self.kernels = data, kernels
+        self.parts = []
+        for kernel in kernels:
+            floats = data.floats[:, _columns(kernel)]
+            if kernel.kind == "cosine" and len(zero := np.flatnonzero(~floats.any(axis=1))):
+                raise BadInput(
+                    f"row {zero[0] + 1} is all zeros, so the cosine kernel is undefined on it"
+                )
+            self.parts.append(rounding.approximate(kernel, floats))
+
+    def prepare(self, rows: np.ndarray) -> dict[Any, tuple[fmpz_mat, fmpz_mat, Any]]:
+        """Integer factors whose product is −‖x − x′‖² for an RBF kernel, and otherwise x·x′."""
+        whole, prepared = self.data.integers(rows), {}
+        for kernel in self.kernels:
+            if _key(kernel) not in prepared:
+                left = right = x = whole[:, _columns(kernel)]
+                norms, ones = (x * x).sum(axis=1), np.ones(len(x), object)
+                if kernel.kind == "rbf":
+                    left = np.column_stack([x, norms, ones])
+                    right = np.column_stack([2 * x, -ones, -norms])
+                prepared[_key(kernel)] = fmpz_mat(left.tolist()), fmpz_mat(right.T.tolist()), norms
+        return prepared
+
+    def balls(self, left: Any, right: Any) -> arb_mat:
+        products = {key: arb_mat(left[key][0] * right[key][1]) for key in left}
+        unit, blocks = fmpq(1, self.data.denominator**2), []
+        for kernel in self.kernels:
+            key, slope = _key(kernel), arb(unit * as_fmpq(kernel.gamma))
+            product = products[key]
+            match kernel.kind:
+                case "linear":
+                    blocks.append(product * arb(unit))
+                    continue
+                case "rbf":
+                    entries = list(map(arb.exp, (product * slope).entries()))
+                case "poly":
+                    offset = arb(as_fmpq(kernel.coef0))
+                    entries = [(x + offset) ** kernel.degree for x in (product * slope).entries()]
+                case _:
+                    down, across = (
+                        np.array([arb(n).rsqrt() for n in side[key][2]]) for side in (left, right)
+                    )
+                    entries = list(np.outer(down, across).ravel() * product.entries())
+            blocks.append(arb_mat(product.nrows(), product.ncols(), entries))
+        return reduce(add, blocks)
+
+    def rationals(self, rows: np.ndarray) -> fmpq_mat | None:
+        """Cosine separates just when linear does, and its certificate is given as linear's."""
+        kinds = {kernel.kind for kernel in self.kernels}
+        if not kinds <= {"linear", "poly"} and (kinds != {"cosine"} or len(self.kernels) > 1):
+            return None
+        points, total = self.data.fractions(rows), np.zeros((len(rows), len(rows)), object)
+        for kernel in self.kernels:
+            products = points[:, _columns(kernel)] @ points[:, _columns(kernel)].T
+            is_poly = kernel.kind == "poly"
+            total += (
+                (kernel.gamma * products + kernel.coef0) ** kernel.degree if is_poly else products
+            )
+        return fmpq_mat(len(rows), len(rows), list(map(as_fmpq, np.ravel(total))))
+
+    def twins(self, labels: np.ndarray) -> tuple[int, int] | None:
+        everything = np.arange(self.data.floats.shape[1])
+        used = np.unique(np.concatenate([everything[_columns(kernel)] for kernel in self.kernels]))
+        seen: dict[tuple[bytes, Any], int] = {}
+        for row, (point, label) in enumerate(
+            zip(self.data.floats[:, used] + 0.0, labels, strict=True)
+        ):
+            other = seen.get((point.tobytes(), -label))
+            if (
+                other is not None
+                and np.equal(*self.data.fractions(np.ix_(np.array([other, row]), used))).all()
+            ):
+                return other, row
+            seen.setdefault((point.tobytes(), label), row)
+        return None
+
+
+def _columns(kernel: Kernel) -> Any:
+    return slice(None) if kernel.columns is None else list(kernel.columns)
+
+
+def _key(kernel: Kernel) -> Any:
+    return kernel.kind == "rbf", kernel.columns
