@@ -3,29 +3,93 @@
 from . import (
     appendix_b,
     definition_4,
+    kernel_products,
     kkt_hard_margin,
+    kkt_necessary,
     kkt_slack,
     lemma_1,
     lemma_2,
     lemma_3,
+    moment_lemma,
+    remarks,
+    section_5,
+    section_6,
+    sharp_rademacher,
+    sharp_sum,
+    single_kernel,
+    slack_no_constant,
+    slack_repair,
     theorem_2,
     theorem_3,
     theorem_3_tree,
+    theorem_4,
+    theorem_5,
     theorem_6,
 )
 
 TITLE = "Optimality Implies Kernel Sum Classifiers are Statistically Efficient"
 CLAIMS = [
+    # The programs
     kkt_hard_margin.claim,
+    kkt_necessary.claim,
     kkt_slack.claim,
     definition_4.claim,
+    # Sums of kernels
     lemma_1.claim,
-    lemma_2.claim,
-    lemma_3.claim,
-    lemma_3.printed_dual_claim,
     theorem_2.claim,
     theorem_3.claim,
     theorem_3_tree.claim,
     appendix_b.claim,
+    # Rademacher complexity
+    single_kernel.theorem_1,
+    single_kernel.claim,
+    theorem_4.claim,
+    theorem_4.trace_claim,
+    theorem_4.ball_claim,
+    moment_lemma.claim,
+    theorem_5.claim,
+    theorem_5.one_kernel,
+    # Slack
+    lemma_2.claim,
+    lemma_3.claim,
+    lemma_3.printed_dual_claim,
     theorem_6.claim,
+    section_5.claim,
+    # The experiment, and the remarks
+    section_6.claim,
+    remarks.figure_1,
+    remarks.introduction,
+    remarks.exponents,
+    remarks.labels_absorbed,
+    remarks.optimal_value,
+    remarks.more_kernels,
+    remarks.subset_factor,
+    remarks.best_moment,
+    # Beyond the paper
+    sharp_sum.claim,
+    sharp_rademacher.sum_claim,
+    sharp_rademacher.subset_claim,
+    slack_repair.claim,
+    slack_no_constant.claim,
+    kernel_products.claim,
+]
+
+# Noticed in reading. They are not formulas, so nothing checks them.
+MISPRINTS = [
+    ("Definition 3", "The minimum is over ξ as well as w."),
+    ("Theorem 1", "'Fix n ≥ 0' should be n ≥ 1, since the bound divides by n."),
+    (
+        "Theorem 3's sketch",
+        "It cites Theorem 3 three times where it uses Theorem 2, and the floor "
+        "goes round log₂ m, not log₂ 3.",
+    ),
+    ("Section 5", "Theorem 6's proof mirrors that of Theorem 2, not Theorem 3."),
+    ("Section 7", "The first α in the quadratic form lacks its transpose."),
+    ("Appendix A", "The last two lines have = where they mean ≤."),
+    ("Appendix B", "A string b₀…bⱼ has j + 1 bits, and is counted as having j."),
+    (
+        "Appendix D",
+        "The first supremum is over class (7), not (6); the bound on the first term uses "
+        "Theorem 3, not Theorem 2; and the trace in the moment bound is that of kernel t.",
+    ),
 ]

@@ -47,7 +47,7 @@ def conversely() -> None:
 claim.includes("The conditions imply optimality", derived.sufficiency)
 claim.includes("The derived dual is the Lagrangian's minimum", derived.dual_is_minimum)
 claim.includes("There is no duality gap", derived.no_gap)
-claim.includes(
+claim.main = claim.includes(
     "The true dual is the derived dual",
     derived.dual_is(true_dual.solution(gram(phi, y), C, alpha, xi)),
 )

@@ -6,7 +6,12 @@ from verify.library.svm import HALF, bounded_by, dual_objective, n, sum_is_psd
 from .lemma_1 import lemma_1
 from .settings import K1, K2, TWO_KERNELS, both, first, second
 
-claim = Claim("theorem-2", "Theorem 2: the bound for the sum of two kernels", place="Section 3")
+claim = Claim(
+    "theorem-2",
+    "Theorem 2: the bound for the sum of two kernels",
+    place="Section 3",
+    replaced_by=["sharp-sum"],
+)
 THIRD = Rational(1, 3)
 by_sum = both.q <= THIRD * (first.q + second.q)
 by_max = both.q <= 2 * THIRD * Max(first.q, second.q)

@@ -31,6 +31,7 @@ claim = Claim(
     "theorem-3",
     "Theorem 3: the four bounds for the sum of m kernels",
     place="Section 3 and Appendix B",
+    replaced_by=["sharp-sum"],
     reading="Appendix B's tree is not deep enough at some m. A balanced tree mends the proof.",
 )
 x = real("x")

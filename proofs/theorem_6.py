@@ -13,6 +13,7 @@ claim = Claim(
     "theorem-6",
     "Theorem 6: Theorem 2 with slack, at C = ½",
     place="Section 5 and Appendix A",
+    replaced_by=["slack-repair", "slack-no-constant"],
     fault="It fails for one point and two equal kernels, under the true dual and the printed one. "
     "Its proof takes the objective of one and the KKT conditions of the other.",
 )

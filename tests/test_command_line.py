@@ -6,9 +6,8 @@ from conftest import run_verify
 
 from proofs import appendix_b, trees
 from proofs.claims import CLAIMS
-from verify.evidence.falsifier import completed
-from verify.library.svm import m
 from verify.logic.terms import Number
+from verify.logic.values import value
 
 
 def test_list(cli):
@@ -31,14 +30,13 @@ def test_tree(cli):
 
 @pytest.mark.parametrize("size", range(1, 20))
 def test_the_drawn_trees_have_the_depths_that_the_claim_speaks_of(size):
-    instance = completed(appendix_b.from_zero, {m: size})
     for first in (0, 1):
         tree = trees.by_labels(size, first)
         for label, depth in trees.leaves(tree) if tree is not None else ():
             formula = appendix_b.depth(
                 label, first, first + size - 1, Number(trees.label_length(size))
             )
-            assert instance.value(formula, {}) == depth
+            assert value(formula, {}) == depth
     assert min(depth for _, depth in trees.leaves(trees.balanced(size))) == size.bit_length() - 1
 
 

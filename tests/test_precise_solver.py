@@ -70,5 +70,5 @@ def test_the_second_witness_can_disagree():
 def test_tolerances_follow_the_digits_and_unseparable_data_never_passes():
     numbers = evaluate(theorem_3, seed=3, digits=200)
     assert numbers.outcomes == {"holds": 28, "not separable": 4}
-    assert numbers.worst_residual < mpmath.mpf(10) ** -200
+    assert numbers.residual_digits >= 200
     assert all(numbers.solves.values()) and numbers.largest_m == 17

@@ -6,7 +6,7 @@ from . import library  # noqa: F401  (teaches the tactics what goes without sayi
 from .convex.program import Program
 from .evidence.claims import Claim
 from .logic.terms import FALSE, And, Ceiling, Exp, Implies, Log, Max, Not, Sqrt, Term
-from .notation.arrays import array, each, integer, largest, real, summation, tabulate
+from .notation.arrays import Array, array, each, integer, largest, real, summation, tabulate
 from .notation.words import (
     Definition,
     Eq,
@@ -29,7 +29,7 @@ from .tactics.lemma import lemma
 from .tactics.steps import by_cases, calc, derive, fix, have, induction, know, suppose
 
 __all__ = [
-    "FALSE", "And", "Ceiling", "Claim", "Definition", "Eq", "Exp", "Fact", "Hypothesis", "Implies",
+    "FALSE", "And", "Array", "Ceiling", "Claim", "Definition", "Eq", "Exp", "Fact", "Hypothesis", "Implies",
     "Log", "Max", "Min", "Not", "Program", "Rational", "Sqrt", "Term", "absolute", "array",
     "by_cases", "calc", "derive", "each", "fix", "floor", "for_all", "have", "induction", "integer",
     "know", "largest", "lemma", "listed", "log2", "norm1", "psd", "real", "real_power", "squared_norm",

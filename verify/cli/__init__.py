@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from .parser import build_parser
 
 def main(arguments: Sequence[str] | None = None) -> int:
     spell_out_what_cannot_be_shown()
+    gc.set_threshold(200_000)  # terms are many and long-lived
     options = build_parser().parse_args(arguments)
     module, function = options.run.split(":")
     try:

@@ -6,17 +6,20 @@ import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 from ..errors import BadInput
 from ..evidence.claims import Claim
+from ..evidence.numeric import evaluate
 from ..evidence.runner import Result, Run, Settings
 from ..logic.terms import Rejected
 from ..report import folder, pages, terminal
 from .console import print_json, progress
 from .loading import paper, users_file
+from .second_core import working_ahead
 
 AGAIN = "python -m verify check {}"
 
@@ -31,7 +34,7 @@ def list_claims(options: Namespace) -> int:
 
 
 def check_all(options: Namespace) -> int:
-    return _check(paper().CLAIMS, options, paper().TITLE, AGAIN, explain=False)
+    return _check(paper().CLAIMS, options, paper().TITLE, AGAIN, paper().MISPRINTS)
 
 
 def check(options: Namespace) -> int:
@@ -60,16 +63,23 @@ def _named(name: str) -> Claim:
 
 
 def _check(
-    claims: Sequence[Claim], options: Namespace, title: str, again: str, explain: bool = True
+    claims: Sequence[Claim], options: Namespace, title: str, again: str, misprints: Any = None
 ) -> int:
     if options.out:
         folder.check_writable(
             options.out, ["README.md", "results.json", *(f"{c.id}.md" for c in claims)]
         )
     settings = Settings(options.digits, options.seed)
-    with progress() as say, redirect_stdout(sys.stderr):  # a user's file may print
+    numbers = nullcontext(evaluate) if misprints is None else working_ahead(settings)
+    with (
+        numbers as evaluating,
+        progress() as say,
+        redirect_stdout(sys.stderr),
+    ):  # a user's file may print
         run = Run(
-            settings, lambda claim: say(f"{len(run.results)} of {len(claims)}: {claim.title}")
+            settings,
+            lambda claim: say(f"{len(run.results)} of {len(claims)}: {claim.title}"),
+            evaluating,
         )
         try:
             results = run.check_all(claims)
@@ -77,11 +87,11 @@ def _check(
             raise BadInput(str(error)) from error
         if options.out:
             say("Writing the reports")
-            folder.save(options.out, pages.report(results, settings, title, again))
+            folder.save(options.out, pages.report(results, settings, title, again, misprints))
     if options.json:
         print_json(pages.summary(results))
     else:
-        detailed = [r for r in results if r.exit_code or (explain and r.claim in claims)]
+        detailed = [r for r in results if r.exit_code or (misprints is None and r.claim in claims)]
         terminal.print_results(results, detailed)
         if options.out:
             print(f"Start reading at {options.out / 'README.md'}")

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..logic.normal import normal
 from ..logic.substitution import fresh, substitute
-from ..logic.terms import Add, And, Eq, Implies, Le, Term, Variable
+from ..logic.terms import Add, And, Eq, Implies, Le, Term
 from ..notation.arrays import real, tabulate, term_of
 from ..notation.words import Definition, for_all
 from ..tactics.facts import Fact, Hypothesis
@@ -240,7 +240,7 @@ def _excess(relation: Term) -> Term:
     return left if right == term_of(0) else -right if left == term_of(0) else left - right
 
 
-def _instance(lemma: Lemma, values: dict[Variable, Term]) -> Fact:
+def _instance(lemma: Lemma, values: dict[Any, Term]) -> Fact:
     return lemma(*(values.get(variable, variable) for variable in lemma.variables))
 
 

@@ -1,11 +1,14 @@
 """Small convex quadratic programs, solved by Lemke's method in exact or in high-precision numbers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ..logic.evaluator import Advice, Problem
+from ..logic.polynomial import Polynomial
 
 MAX_PIVOTS = 2000
+BOX = 10**6
 
 
 def minimise(problem: Problem, number: Callable[[Any], Any], tolerance: Any = 0) -> Any:
@@ -44,8 +47,14 @@ def minimise(problem: Problem, number: Callable[[Any], Any], tolerance: Any = 0)
 
 def advice(problem: Problem, number: Callable[[Any], Any], tolerance: Any = 0) -> Advice:
     """For the evaluator: multipliers that show the objective nonnegative, or a point where not."""
-    if (found := minimise(problem, number, tolerance)) is None:
-        return "none", []
+    if (found := minimise(problem, number, tolerance)) is None:  # if unbounded, look inside a box
+        walls = [
+            (Polynomial([((), number(BOX)), ((k + 1,), number(side))]), False)
+            for k in range(problem.size)
+            for side in (1, -1)
+        ]
+        boxed = minimise(replace(problem, rows=problem.rows + walls), number, tolerance)
+        return ("point", boxed[0]) if boxed else ("none", [])
     point, multipliers = found
     least = problem.objective.at(point)
     return ("point", point) if least < -tolerance else ("multipliers", multipliers)
@@ -73,16 +82,18 @@ def _complementary(
         for column in range(order + 1):  # the lexicographic rule, which cannot cycle
             ratios = {i: direction * tableau[i][column] / tableau[i][entering] for i in tied}
             least = min(ratios.values())
-            tied = [i for i in tied if ratios[i] <= least + tolerance]
+            tied = [i for i in tied if not ratios[i] > least + tolerance]
             if len(tied) == 1:
                 break
         chosen = tied[0]
         pivot = tableau[chosen][entering]
-        entries = [(j, a / pivot) for j, a in enumerate(tableau[chosen]) if a]
+        entries = [(j, a / pivot) for j, a in enumerate(tableau[chosen]) if a != 0]
         for i, row in enumerate(tableau):
-            factor = pivot - 1 if i == chosen else row[entering]
-            for j, a in entries if factor else ():
-                row[j] = a if i == chosen else row[j] - factor * a
+            if i == chosen:
+                row[:] = [zero] * len(row)
+            factor = -one if i == chosen else row[entering]
+            for j, a in entries if factor != 0 else ():
+                row[j] -= factor * a
             row[entering] = one if i == chosen else zero
         leaving, basis[chosen] = basis[chosen], entering
         if leaving == artificial:

@@ -35,6 +35,12 @@ class Statement(Lemma):
         super().__init__(given, shows, body, claim.name)
         self.claim, self.title, self.offered_as, self.source = claim, title, offered_as, source
         self.examples, self.at_most = examples, at_most or {}
+        self.witnesses: Callable[[], Mapping[str, Example]] = dict
+
+    def witnessed_by(self, make: Callable[[], Mapping[str, Example]]) -> Any:
+        """Named examples that take work to build. Each is evaluated exactly, and tabulated."""
+        self.witnesses = make
+        return make
 
     @property
     def theorem(self) -> Theorem:
@@ -69,6 +75,9 @@ class Claim:
     `title` is "Name: what it says". `reading` says how its words were made precise. `fault` says
     why it fails, and is shown only if it does. `replaced_by` has the ids of claims that mend or
     sharpen it. A `slip` is false only by a slip of the pen.
+
+    A claim with no parts is either cited from its `source`, or an `experiment`: a function of the
+    run's settings that says whether it came out as described.
     """
 
     id: str
@@ -78,6 +87,11 @@ class Claim:
     fault: str = ""
     replaced_by: Sequence[str] = ()
     slip: bool = False
+    source: str = ""
+    experiment: Callable[..., bool] | None = None
+    main: Statement | None = field(
+        default=None, init=False
+    )  # the part to quote: the first, unless set
     parts: list[Statement] = field(default_factory=list, init=False)
     printed_proofs: list[PrintedProof] = field(default_factory=list, init=False)
     exhibits: list[Exhibit] = field(default_factory=list, init=False)
@@ -94,6 +108,7 @@ class Claim:
         self, title: str, given: Any, shows: Term, body: Body | None, **more: Any
     ) -> Statement:
         self.parts.append(Statement(self, title, given, shows, body, **more))
+        self.main = self.main or self.parts[-1]
         return self.parts[-1]
 
     def proves(

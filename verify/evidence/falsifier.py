@@ -15,8 +15,8 @@ from flint import fmpq
 from hypothesis import configuration
 from hypothesis import strategies as st
 
-from ..logic.evaluator import Undefined
 from ..logic.terms import INTEGER, Family, Variable
+from ..logic.values import Undefined
 from ..notation.arrays import term_of
 from ..tactics.lemma import Lemma
 from .claims import Example
@@ -81,6 +81,7 @@ class Attack:
     """`held` counts the instances that met the hypotheses and the conclusion."""
 
     held: int = 0
+    unclear: int = 0  # the two sides are irrational and too close to tell apart, or undefined
     witness: Instance | None = None
     counterexample: Instance | None = None
 
@@ -116,5 +117,5 @@ def attack(statement: Lemma, seed: int, examples: int) -> Attack:
         configuration.set_hypothesis_home_dir(scratch)  # else it writes to the user's folder
         probe()
     configuration.set_hypothesis_home_dir(None)
-    result.held = outcomes[True]
+    result.held, result.unclear = outcomes[True], outcomes[None]
     return result

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, NamedTuple, Protocol
 
@@ -13,7 +13,7 @@ from flint import fmpq
 from ..convex import lemke
 from ..convex.program import MEANINGS, Program
 from ..logic.certificate import Table
-from ..logic.evaluator import Environment, Evaluator, Problem, Undefined, span
+from ..logic.evaluator import Evaluator, Problem, cases, gap, rows_of
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import call
 from ..logic.terms import (
@@ -30,12 +30,13 @@ from ..logic.terms import (
     Word,
     as_term,
 )
+from ..logic.values import Environment, Undefined, span, value
 from ..notation.arrays import term_of
 from ..notation.words import Definition, psd
 from ..tactics.lemma import Lemma
 from .claims import Example
 
-Cell = tuple[Variable, tuple[int, ...]]  # a number's place: a variable, and indices into it
+Cell = tuple[Any, tuple[int, ...]]  # a number's place: a variable, and indices into it
 INTEGERS = [*range(1, 21), 0, -1, -2]
 REALS = [fmpq(k, 4) for k in (4, 0, 2, -4, 1, 3, 6)] + [fmpq(2) ** k for k in range(1, 16)]
 
@@ -74,9 +75,9 @@ class Instance(Evaluator):
         for variable in statement.variables:
             if isinstance(variable.sort, Family):
                 self.env[variable] = partial(self._entry, variable)
-        for variable, value in (example or {}).items():
+        for variable, given in (example or {}).items():
             if term_of(variable) in statement.variables:
-                self._fill(term_of(variable), (), value)
+                self._fill(term_of(variable), (), given)
         for hypothesis in statement.premises:
             self._satisfy(hypothesis)
         self._draw_scalars(statement.shows)
@@ -90,38 +91,38 @@ class Instance(Evaluator):
         env = self.env if env is None else env
         indices = {variable: env[variable] for variable in env if variable not in self.env}
         if isinstance(formula, And | Each):
-            for case in self.cases(formula, env):
+            for case in cases(formula, env):
                 yield from self.sides(*case)
             return
         left = right = None
         if isinstance(formula, Relation):
             with suppress(Undefined):
-                left, right = (self.value(side, env) for side in formula.args)
+                left, right = (value(side, env) for side in formula.args)
         if right is None:
             yield Sides(formula, indices, None, None, self.truth(formula, env))
         else:
             yield Sides(formula, indices, left, right, self.compare(type(formula), right - left))
 
-    def _entry(self, variable: Variable, *indices: int) -> Any:
+    def _entry(self, variable: Any, *indices: int) -> Any:
         if (variable, indices) not in self.cells:
             self._assign((variable, indices), self.source.draw(variable, indices))
         return self.cells[variable, indices]
 
-    def _assign(self, cell: Cell, value: Any) -> None:
+    def _assign(self, cell: Cell, number: Any) -> None:
         variable = cell[0]
         gives = variable.sort.gives if isinstance(variable.sort, Family) else variable.sort
-        self.cells[cell] = int(value) if gives == INTEGER else self.number(value)
+        self.cells[cell] = int(number) if gives == INTEGER else self.number(number)
         if not cell[1]:
             self.env[variable] = self.cells[cell]
 
-    def _fill(self, variable: Any, indices: tuple[int, ...], value: Any) -> None:
-        if isinstance(value, Sequence):
-            for position, entry in enumerate(value, 1):
+    def _fill(self, variable: Any, indices: tuple[int, ...], given: Any) -> None:
+        if isinstance(given, Sequence):
+            for position, entry in enumerate(given, 1):
                 self._fill(variable, (*indices, position), entry)
         elif len(indices) != len(getattr(variable.sort, "takes", ())):
             raise Rejected(f"the example's {variable.name} has the wrong number of dimensions")
         else:
-            self._assign((variable, indices), as_term(value).value)
+            self._assign((variable, indices), as_term(given).value)
 
     def _draw_scalars(self, formula: Term) -> list[Cell]:
         missing = [v for v in self.statement.variables if v in formula.free and v not in self.env]
@@ -142,8 +143,7 @@ class Instance(Evaluator):
 
     def _build(self, formula: Term, env: Environment, may_adjust: bool) -> bool:
         if isinstance(formula, And | Each):
-            cases = self.cases(formula, env)
-            return all([self._build(*case, may_adjust) for case in cases])  # noqa: C419 (builds all)
+            return {self._build(*case, may_adjust) for case in cases(formula, env)} <= {True}
         if isinstance(formula, Apply) and isinstance(word := formula.first, Word):
             if word == psd.word:
                 return self._build_kernel(formula, env) or bool(self.truth(formula, env))
@@ -153,8 +153,13 @@ class Instance(Evaluator):
         known = len(self.cells)
         if self.truth(formula, env):
             return True
-        fresh = may_adjust and len(self.cells) > known
-        return fresh and self._adjust(next(reversed(self.cells)), formula, env)
+        fresh = list(self.cells)[known:] if may_adjust else []
+        for _ in range(12 if len(fresh) > 1 and not isinstance(formula, Eq) else 0):
+            for cell in fresh:  # as when a vector must lie in a ball
+                self._assign(cell, self.cells[cell] / self.number(2))
+            if self.truth(formula, env):
+                return True
+        return bool(fresh) and self._adjust(fresh[-1], formula, env)
 
     def _adjust(self, cell: Cell, formula: Term, env: Environment) -> bool:
         """Try values for one number until the formula holds, first the root of an equation."""
@@ -163,9 +168,10 @@ class Instance(Evaluator):
             gaps = []
             for trial in (0, 1):
                 self._assign(cell, trial)
-                gaps.append(self.value(formula.second - formula.first, env | self.env))
-            with suppress(Undefined, ZeroDivisionError):
-                candidates.insert(0, self.number(gaps[0]) / self.number(gaps[0] - gaps[1]))
+                gaps.append(gap(formula, env | self.env))
+            with suppress(Undefined):
+                if gaps[0] != gaps[1]:
+                    candidates.insert(0, self.number(gaps[0]) / self.number(gaps[0] - gaps[1]))
         for candidate in candidates:
             self._assign(cell, candidate)
             if self.truth(formula, env | self.env):
@@ -180,7 +186,7 @@ class Instance(Evaluator):
         for at in product(*(span(1, size) for size in shape)):
             entry = call(family, *at) if at else family
             variable, *indices = entry.args if isinstance(entry, Apply) else [entry]
-            cell: Any = (variable, tuple(self.value(index, env) for index in indices))
+            cell: Any = (variable, tuple(value(index, env) for index in indices))
             if variable not in self.statement.variables or (
                 cell in self.cells and cell not in self.unsettled
             ):
@@ -189,7 +195,7 @@ class Instance(Evaluator):
         return cells
 
     def _build_kernel(self, formula: Term, env: Environment) -> bool:
-        size = self.value(formula.second, env)
+        size = value(formula.second, env)
         if not (cells := self._open_cells(formula.third, [size, size], env)):
             return False
         entries = [entry for row in self.source.kernel(size) for entry in row]
@@ -204,10 +210,10 @@ class Instance(Evaluator):
         fixed = len(definition.sizes) + len(program.parameters)
         operands = formula.args[1:]
         own = dict(
-            zip(definition.variables[:fixed], (self.value(x, env) for x in operands), strict=False)
+            zip(definition.variables[:fixed], (value(x, env) for x in operands), strict=False)
         )
         unknowns = [*program.variables, *program.multipliers][: len(operands) - fixed]
-        shapes = [[self.value(size, own) for size in getattr(x, "shape", ())] for x in unknowns]
+        shapes = [[value(size, own) for size in getattr(x, "shape", ())] for x in unknowns]
         places = [
             self._open_cells(*pair, env) for pair in zip(operands[fixed:], shapes, strict=True)
         ]
@@ -215,8 +221,8 @@ class Instance(Evaluator):
             return False
         cells = [cell for group in places for cell in group or ()]
         values = self.optimum(program, own, shapes[: len(program.variables)], meaning, cells)
-        for cell, value in zip(cells, values, strict=False):
-            self._assign(cell, value)
+        for cell, found in zip(cells, values, strict=False):
+            self._assign(cell, found)
         return True
 
     def optimum(
@@ -232,7 +238,7 @@ class Instance(Evaluator):
         for variable, shape in zip(program.variables, shapes, strict=True):
             table = Table()
             for at in product(*(span(1, size) for size in shape)):
-                unknowns.append(Polynomial([((len(unknowns) + 1,), self.number(1))]))
+                unknowns.append(Polynomial([((len(unknowns) + 1,), 1)]))
                 table[at] = unknowns[-1]
             env = env | {term_of(variable): table if shape else table[()]}
         if meaning == "feasible":  # the feasible point nearest to a drawn one
@@ -242,19 +248,11 @@ class Instance(Evaluator):
             ]
             cost = Polynomial.total(aim * aim for aim in aims)
         else:
-            cost = Polynomial.of(self.value(program.cost, env))
-        rows = tuple(
-            (tuple(row.items()), equal) for row, equal in self.rows(program.feasibility, env)
-        )
-        found = _minimise(len(unknowns), tuple(cost.items()), rows, self.number(1), self.tolerance)
+            cost = Polynomial.of(value(program.cost, env))
+        problem = Problem(len(unknowns), cost, list(rows_of(program.feasibility, env)))
+        if cost.degree > 2 or any(row.degree > 1 for row, _ in problem.rows):
+            raise Rejected(f"{program.name} needs a quadratic objective and affine constraints")
+        found = lemke.minimise(problem, self.number, self.tolerance)
         if found is None:
             raise Unmet
         return [*found[0], *found[1]]
-
-
-@lru_cache(maxsize=4096, typed=True)
-def _minimise(size: int, cost: Any, rows: Any, one: Any, tolerance: Any) -> Any:
-    problem = Problem(size, Polynomial(cost), [(Polynomial(row), equal) for row, equal in rows])
-    if problem.objective.degree > 2 or any(row.degree > 1 for row, _ in problem.rows):
-        raise Rejected("a program needs a quadratic objective and affine constraints")
-    return lemke.minimise(problem, lambda value: one * value, tolerance)

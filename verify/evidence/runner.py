@@ -26,6 +26,7 @@ from .writer import Writer
 
 ATTACKS = 30  # exact instances drawn against a statement that has a proof or a counterexample
 SEARCHES = 600  # and against one that has neither
+Evaluate = Callable[[Statement, int, int], Numbers]
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class PartResult:
     lines: list[Line] = field(default_factory=list)
     rejection: str = ""  # why its proof was not accepted
     examples: list[Instance] = field(default_factory=list)
+    witnesses: dict[str, Instance] = field(default_factory=dict)
     counterexample: Instance | None = None
     attack: Attack = field(default_factory=Attack)
     numbers: Numbers = field(default_factory=Numbers)
@@ -82,9 +84,12 @@ class Run:
     """Checks claims, each once, and each after those that it rests on."""
 
     def __init__(
-        self, settings: Settings, starting: Callable[[Claim], Any] = lambda _: None
+        self,
+        settings: Settings,
+        starting: Callable[[Claim], Any] = lambda _: None,
+        evaluate: Evaluate = evaluate,
     ) -> None:
-        self.settings, self.starting = settings, starting
+        self.settings, self.starting, self.evaluate = settings, starting, evaluate
         self.results: dict[Claim, Result] = {}
         self.findings: dict[str, list[Finding]] = {}
 
@@ -100,7 +105,12 @@ class Run:
                 raise Rejected(f"two claims have the id {claim.id}")
             self.results[claim] = result = Result(claim)
             self.starting(claim)
-            self._settle(result)
+            if claim.parts:
+                self._settle(result)
+            elif claim.experiment:
+                result.verdict = "reproduced" if claim.experiment(self.settings) else "undecided"
+            elif claim.source:
+                result.verdict = "cited"
             self._audit(result)
             result.exhibits = [(each.title, each.make(self.settings)) for each in claim.exhibits]
         return self.results[claim]
@@ -147,8 +157,12 @@ class Run:
         for example in statement.examples:
             with suppress(Unmet):
                 part.examples.append(completed(statement, example))
-        stored = next((each for each in part.examples if each.holds is False), None)
-        if len(part.examples) < len(statement.examples):
+        for name, example in (wanted := statement.witnesses()).items():
+            with suppress(Unmet):
+                part.witnesses[name] = completed(statement, example)
+        shown = [*part.examples, *part.witnesses.values()]
+        stored = next((each for each in shown if each.holds is False), None)
+        if len(shown) < len(statement.examples) + len(wanted):
             result.problems.append("A stored example does not meet the hypotheses.")
         elif statement.offered_as == "false" and part.examples and not stored:
             result.problems.append("The stored counterexample does not violate the statement.")
@@ -156,7 +170,7 @@ class Run:
         settled = proof or stored or statement.offered_as == "cited"
         part.attack = attack(statement, self.settings.seed, ATTACKS if settled else SEARCHES)
         part.counterexample = stored or part.attack.counterexample
-        part.numbers = evaluate(statement, self.settings.seed, self.settings.digits)
+        part.numbers = self.evaluate(statement, self.settings.seed, self.settings.digits)
         witness = next(iter(part.examples), part.attack.witness)
         sound = proof and all(self._established(used) for used in progress.cited)
         if sound and (part.counterexample or part.numbers.outcomes["fails"]):

@@ -71,7 +71,7 @@ def _features(name: str, seed: int, kernel: Kernel, digits: int) -> list[list[An
 
 @dataclass
 class Scenario:
-    """A source of values. It knows n, d, m, C, φ and y by the names that library.svm gives them."""
+    """A source of values. It knows n, d, m, C, φ, y and P by their names."""
 
     data: str
     first_kernel: int
@@ -102,6 +102,10 @@ class Scenario:
             return self.C
         if variable == svm.y.family and in_data:
             return LABELS[indices[0] - 1]
+        if variable.name == "y":
+            return self.random.choice([1, -1])
+        if variable.name == "P":  # a subset that is not empty
+            return 1 if indices[-1:] == (1,) else self.random.choice([0, 1])
         if variable.name == "φ" and in_data and len(indices) in (2, 3):
             *which, i, k = indices
             return _features(*self._kernel(which[0] - 1 if which else 0))[i - 1][k - 1]
@@ -119,6 +123,8 @@ def scenarios(
 ) -> list[Scenario]:
     """Each data set under each kind of kernel, with C in rotation; and every m from 1 to 17."""
     settings = [(data, kind, 3) for data in DATA_SETS for kind in range(4)]
+    if not variables:
+        settings = settings[:1]
     if svm.m in variables:
         most = at_most.get(svm.m, len(KERNELS))
         settings += [(DATA_SETS[0], 0, m) for m in range(1, most + 1) if m != 3]

@@ -9,9 +9,10 @@ from typing import Any
 from flint import ctx
 
 from ..logic.certificate import BITS, FORMAT, anatomy
-from ..logic.evaluator import Advice, Evaluator, Problem, Undefined
+from ..logic.evaluator import Advice, Evaluator, Problem
 from ..logic.rules import Theorem
 from ..logic.terms import Family, Number, Term, Variable
+from ..logic.values import Undefined
 from .instances import Instance
 
 
@@ -84,7 +85,7 @@ class Writer:
         with ctx.workprec(BITS):
             for formula in (*hypotheses, conclusion):
                 Evaluator(advise).truth(formula, instance.env)
-        entries: dict[Variable, list[Any]] = defaultdict(list)
+        entries: dict[Term, list[Any]] = defaultdict(list)
         for (variable, indices), value in instance.cells.items():
             entries[variable].append([*indices, str(value)])
         variables = instance.statement.variables

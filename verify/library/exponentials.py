@@ -115,3 +115,10 @@ def between_powers_of_two() -> None:
     derive(Log(x) < _depth * Log(2) + Log(2), by=above)
     doubled = [exp_of_sum(_depth * Log(2), Log(2)), exp_of_log(2)]
     derive(x < 2 * 2**_depth, by=[exp_increases(Log(x), _depth * Log(2) + Log(2)), *doubled])
+
+
+@lemma(x, a, b, given=[x >= 1, a <= b], shows=real_power(x, a) <= real_power(x, b))
+def larger_exponent() -> None:
+    """A larger exponent."""
+    logarithm = derive(Log(x) >= 0, by=[log_monotone(1, x), log_is(0, 1, exp_of_zero)])
+    know(exp_monotone(a * Log(x), b * Log(x), derive(a <= b) * logarithm))

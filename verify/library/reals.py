@@ -3,12 +3,12 @@
 from ..logic import axioms
 from ..logic.terms import FALSE, And, Ceiling, Exp, Inverse, Max, Not, Power, Sqrt
 from ..notation.arrays import integer, real
-from ..notation.words import Eq, absolute, two_to
-from ..tactics.facts import Fact
+from ..notation.words import Eq, absolute, for_all, two_to
+from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
-from ..tactics.steps import by_cases, derive, induction, suppose
+from ..tactics.steps import by_cases, derive, induction, know, suppose
 
-x, y, z = map(real, "xyz")
+c, x, y, z = map(real, "cxyz")
 j, k = map(integer, "jk")
 square = Fact(axioms.square, ("a square is nonnegative",))
 next_power = Fact(axioms.next_power)
@@ -118,3 +118,57 @@ def two_to_is_power() -> None:
 def two_to_doubles() -> None:
     both = [two_to_is_power(k), two_to_is_power(k + 1), next_power(2, k)]
     derive(And(Eq(two_to(k + 1), 2 * two_to(k)), two_to(k) >= 1), by=both)
+
+
+@lemma(x, y, given=[x >= 0, x <= y], shows=Sqrt(x) <= Sqrt(y))
+def root_monotone() -> None:
+    """√ increases."""
+    know(from_squares(Sqrt(x), Sqrt(y)))
+
+
+@lemma(x, y, given=[x >= 0, y >= 0], shows=Eq(Sqrt(x * y), Sqrt(x) * Sqrt(y)))
+def root_of_product() -> None:
+    derive(Eq(Sqrt(x * y) ** 2, (Sqrt(x) * Sqrt(y)) ** 2))
+    know(from_squares(Sqrt(x * y), Sqrt(x) * Sqrt(y)), from_squares(Sqrt(x) * Sqrt(y), Sqrt(x * y)))
+
+
+@lemma(x, y, z, given=[y > 0, for_all([c], 2 * c * x <= c**2 * y + z)], shows=x**2 <= y * z)
+def discriminant() -> None:
+    """The best choice of c."""
+    derive(x**2 <= y * z, by=Hypothesis(discriminant.premises[1])(x / y) * y)
+
+
+@lemma(x, y, k, given=[x >= 0, x <= y, k >= 0], shows=x**k <= y**k)
+def power_monotone() -> None:
+    with induction(j, x**j <= y**j) as every:
+        products = [every.given * x, derive(x <= y) * y**j]
+        derive(x ** (j + 1) <= y ** (j + 1), by=[*products, next_power(x, j), next_power(y, j)])
+    know(every(k))
+
+
+@lemma(x, y, k, given=k >= 0, shows=Eq((x * y) ** k, x**k * y**k))
+def power_of_product() -> None:
+    with induction(j, Eq((x * y) ** j, x**j * y**j)) as every:
+        steps = [next_power(base, j) for base in (x * y, x, y)]
+        derive(
+            Eq((x * y) ** (j + 1), x ** (j + 1) * y ** (j + 1)), by=[*steps, every.given * (x * y)]
+        )
+    know(every(k))
+
+
+@lemma(x, y, k, given=[x >= 0, y >= 0, k >= 0], shows=y**k * (y + (k + 1) * (x - y)) <= x * x**k)
+def above_tangent() -> None:
+    """A power lies above its tangents."""
+    with induction(j, y**j * (y + (j + 1) * (x - y)) <= x * x**j) as every:
+        spare = derive((j + 1) * y**j * (x - y) ** 2 >= 0)
+        steps = [next_power(x, j) * x, next_power(y, j) * (y + (j + 2) * (x - y))]
+        derive(
+            y ** (j + 1) * (y + (j + 2) * (x - y)) <= x * x ** (j + 1),
+            by=[every.given * x, spare, *steps],
+        )
+    know(every(k))
+
+
+@lemma(c, x, y, given=[c > 0, c * x <= c * y], shows=x <= y)
+def divided() -> None:
+    derive(x <= y, by=divided.given[1] * (1 / c))

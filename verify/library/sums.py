@@ -1,21 +1,21 @@
 """Finite sums."""
 
 from ..logic import axioms
-from ..logic.terms import Largest, Sum
+from ..logic.terms import Largest, Max, Sqrt, Sum, Term
 from ..notation.arrays import array, each, integer, largest, real, summation, tabulate
-from ..notation.words import Eq, absolute, norm1, total
+from ..notation.words import Definition, Eq, absolute, norm1, total
 from ..tactics.facts import Fact
 from ..tactics.lemma import lemma
-from ..tactics.steps import derive, fix, induction
-from .reals import absolute_of_nonnegative
+from ..tactics.steps import derive, fix, induction, know, suppose
+from .reals import absolute_of_nonnegative, discriminant, from_squares, max_below, square
 
 n, i, j, k, a, b = map(integer, "nijkab")
-x = real("x")
+c, x = map(real, "cx")
 f = array("f", n)
 
 split = Fact(axioms.split_sum, ("splitting the sum",))  # split(f, a, k, b) cuts after k
 shift = Fact(axioms.shift_sum)  # shift(f, a, b, k) moves the range by k
-below_largest = Fact(axioms.below_largest)
+below_largest, largest_below = Fact(axioms.below_largest), Fact(axioms.largest_below)
 
 
 @lemma(n, given=n >= 0, shows=Eq(summation(i, n, 1), n))
@@ -56,3 +56,55 @@ def norm_of_nonnegative() -> None:
     with fix(i, n) as entries:
         derive(Eq(absolute(f[i]), f[i]), by=absolute_of_nonnegative(f[i]))
     derive(Eq(norm1(f), total(f)), by=entries)
+
+
+F = array("F", n, n)
+
+
+def _square_sum(size: Term) -> Term:
+    return summation(i, size, summation(j, size, F[i, j]))
+
+
+_border = summation(i, k, F[i, k + 1]) + summation(j, k, F[k + 1, j]) + F[k + 1, k + 1]
+
+
+@lemma(F, k, given=k >= 0, shows=Eq(_square_sum(k + 1), _square_sum(k) + _border))
+def last_row_and_column() -> None:
+    rows = split(tabulate({i: n}, summation(j, k + 1, F[i, j])), 1, k, k + 1)
+    with fix(i, k) as columns:
+        know(split(F[i], 1, k, k + 1))
+    derive(last_row_and_column.shows, by=[rows, columns, split(F[k + 1], 1, k, k + 1)])
+
+
+@lemma(
+    f,
+    n,
+    x,
+    given=[n >= 1, f >= 0, x >= 0, total(f) <= n * x**2],
+    shows=summation(i, n, Sqrt(f[i])) <= n * x,
+)
+def mean_of_roots() -> None:
+    """Jensen's inequality."""
+    roots = summation(i, n, Sqrt(f[i]))
+    with suppose(for_any=[c]):
+        with fix(i, n) as terms:
+            derive(2 * c * Sqrt(f[i]) <= c**2 + f[i], by=square(c - Sqrt(f[i])))
+        derive(2 * c * roots <= c**2 * n + n * x**2, by=[terms, count(n) * c**2])
+    know(discriminant(roots, n, n * x**2))
+    know(from_squares(roots, n * x))
+
+
+unit = Definition("e({2})", [n, k], tabulate({i: n}, Max(0, 1 - (i - k) ** 2)))  # 1 at k, else 0
+
+
+@lemma(f, k, n, given=[1 <= k, k <= n], shows=Eq(unit(n, k).T @ f, f[k]))
+def unit_picks() -> None:
+    picked = tabulate({i: n}, unit(n, k)[i] * f[i])
+    for side, extent in ((-1, (1, k - 1)), (1, (k + 1, n))):
+        with fix(i, extent) as elsewhere:
+            far = derive(side * (i - k) >= 1)
+            zero = derive(Eq(unit(n, k)[i], 0), by=max_below(0, 1 - (i - k) ** 2, 0, far * far))
+            derive(Eq(picked[i], 0), by=zero * f[i])
+        know(elsewhere.summed())
+    one = derive(Eq(unit(n, k)[k], 1), by=max_below(0, 1, 1))
+    derive(unit_picks.shows, by=[split(picked, 1, k, n), split(picked, 1, k - 1, k), one * f[k]])

@@ -195,3 +195,10 @@ def least_slack(svm: SVM) -> Fact:
         have(xi[i] ** 2 <= least[i] ** 2, by=within(i))
         have(Eq(xi[i], least[i]), by=[from_squares(xi[i], least[i]), derive(least[i] <= xi[i])])
     return entries
+
+
+@lemma(phi, y, shows=psd(gram(phi, y)))
+def gram_is_psd() -> None:
+    with suppose(for_any=[beta]):
+        weights = summation(i, n, beta[i] * y[i] * phi[i])
+        derive(beta.T @ gram(phi, y) @ beta >= 0, by=derive(squared_norm(weights) >= 0))

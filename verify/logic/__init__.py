@@ -3,6 +3,6 @@
 terms, substitution    what can be said
 polynomial, normal     when two things said are the same
 rules, axioms          what can be proved
-evaluator              what is true of one exact instance
+values, evaluator      what is true of one exact instance
 certificate, verdicts  what saved evidence establishes
 """

@@ -23,7 +23,7 @@ from typing import Any
 from flint import ctx, fmpq
 
 from . import axioms  # noqa: F401  (an axiom is a rule with no inputs)
-from .evaluator import Environment, Evaluator, Truth, Undefined
+from .evaluator import Evaluator, Truth
 from .rules import RULES, Theorem, require
 from .terms import (
     FORMULA,
@@ -39,6 +39,7 @@ from .terms import (
     Variable,
     Word,
 )
+from .values import Environment, Undefined
 
 FORMAT = 1
 BITS = 256  # of the balls round irrational values

@@ -46,7 +46,7 @@ def array(name: str, *shape: Any) -> Array:
     return Array(Variable(_spelled(name), sort), tuple(map(as_term, shape)))
 
 
-def term_of(value: Any) -> Term:
+def term_of(value: Any) -> Any:
     return value.family if isinstance(value, Array) else as_term(value)
 
 

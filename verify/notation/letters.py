@@ -17,7 +17,7 @@ _LATEX = {
     "⇒": r"\Rightarrow ", "↦": r"\mapsto ", "·": r"\cdot ", "−": "-", "±": r"\pm ", "∘": r"\circ ",
     "…": r"\dots ", "ℤ": r"\mathbb Z ", "𝟏": r"\mathbf 1 ", "𝔼": r"\mathbb E ", "ℜ": r"\hat R ",
     "ℓ": r"\ell ", "{": r"\lbrace ", "}": r"\rbrace ", " ": r"\ ", "₀": "_0 ", "₁": "_1 ",
-    "₂": "_2 ", "²": "^2 ", "ₛ": "_S ",
+    "₂": "_2 ", "₃": "_3 ", "²": "^2 ", "ₛ": "_S ",
 }  # fmt: skip
 SUBSCRIPTS = str.maketrans("0123456789+", "₀₁₂₃₄₅₆₇₈₉₊")
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -57,6 +57,12 @@ def latex(term: Term) -> str:
     return Printer(Latex(), term.free).at(term, Level.QUANTIFIER).strip()
 
 
+def conjuncts(formula: Term) -> list[Term]:
+    if not isinstance(formula, And):
+        return [formula]
+    return [part for operand in formula.args for part in conjuncts(operand)]
+
+
 def words_in(terms: Iterable[Term]) -> list[Word]:
     """Every abbreviation that the terms need, those inside definitions included."""
     seen: dict[Term, None] = {}
@@ -214,7 +220,7 @@ class Printer:
         if self.dropped and arguments[-len(self.dropped) :] == self.dropped:
             arguments = arguments[: -len(self.dropped)]
         if isinstance(head, Word):
-            shown = _slots(head)
+            shown = slots(head)
             printed = self.template(head.notation, arguments, head.sort.gives)  # type: ignore[union-attr]
             arguments = arguments[shown:]
         else:
@@ -228,6 +234,11 @@ class Printer:
         if raised := re.fullmatch(r"({(\d+)}|\d+)\^{(\d+)}", notation):
             base = arguments[int(raised[2])] if raised[2] else Number(int(raised[1]))
             return self.power(base, arguments[int(raised[3])])
+        if re.fullmatch(r"\[({\d+}[,;] )*{\d+}\]", notation):
+            rows = [re.findall(r"\d+", row) for row in notation.split(";")]
+            return self.style.table(
+                [[self.loose(arguments[int(k)]) for k in row] for row in rows]
+            ), Level.ATOM
         pieces = re.split(r"{(\d+)}", notation)
         printed = self.style.plain(pieces[0])
         for before, slot, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
@@ -242,7 +253,7 @@ class Printer:
         return printed, Level.POWER if notation.startswith("‖") else Level.PRODUCT
 
 
-def _slots(word: Word) -> int:
+def slots(word: Word) -> int:
     """How many arguments the notation stands for. The rest are indices."""
     return max(map(int, re.findall(r"{(\d+)}", word.notation)), default=-1) + 1
 
@@ -297,7 +308,7 @@ def _is_whole(body: Term, indices: tuple[Variable, ...]) -> bool:
     match body:
         case Apply(head):
             leading = body.args[1 : -len(indices)]
-            is_array = not isinstance(head, Word) or _slots(head) <= len(leading)
+            is_array = not isinstance(head, Word) or slots(head) <= len(leading)
             return (
                 is_array and body.args[-len(indices) :] == indices and all(map(constant, leading))
             )

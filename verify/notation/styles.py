@@ -22,6 +22,9 @@ class Style:
     def entry(self, array: str, indices: list[str], simple: bool) -> str:
         return f"{array}[{','.join(indices)}]"
 
+    def table(self, rows: list[list[str]]) -> str:
+        return "[" + "; ".join(map(", ".join, rows)) + "]"
+
     def ratio(self, above: str, below: str) -> str:
         return {"1/2": "½", "1/3": "⅓", "2/3": "⅔"}.get(f"{above}/{below}", f"{above}/{below}")
 
@@ -63,6 +66,9 @@ class Latex(Style):
     def entry(self, array: str, indices: list[str], simple: bool) -> str:
         return f"{array if simple else f'[{array}]'}_{_group(','.join(indices))}"
 
+    def table(self, rows: list[list[str]]) -> str:
+        return r"\begin{bmatrix}" + r"\cr ".join(map("&".join, rows)) + r"\end{bmatrix}"
+
     def ratio(self, above: str, below: str) -> str:
         return rf"\tfrac {_group(above)}{_group(below)}"
 
@@ -73,7 +79,7 @@ class Latex(Style):
         return r"\," if side_by_side else r"\cdot "
 
     def power(self, base: str, exponent: str) -> str:
-        return f"{base}^{_group(exponent)}"
+        return base + "^" + _group(exponent.replace("tfrac", "frac"))
 
     def root(self, radicand: str) -> str:
         return rf"\sqrt {_group(radicand)}"

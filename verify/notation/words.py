@@ -44,7 +44,7 @@ class Definition:
         entry = body[tuple(indices)] if indices else body
         self.word = Word(slots, Lambda(*self.variables, *indices, entry))
 
-    def bind(self, arguments: Sequence[Any]) -> dict[Variable, Term]:
+    def bind(self, arguments: Sequence[Any]) -> dict[Any, Term]:
         """The value of each parameter and each size, given the arguments."""
         if len(arguments) != len(self.parameters):
             raise Rejected(f"{self.word.notation} takes {len(self.parameters)} arguments")

@@ -10,6 +10,7 @@ from typing import Any
 from ..evidence.exhibits import Diagram, Figure
 from ..evidence.runner import Result, Settings
 from ..logic.certificate import FORMAT
+from ..notation.printer import conjuncts
 from . import values
 from .markdown import page, shown
 from .statements import glossary, statement_section
@@ -37,11 +38,16 @@ def summary(results: Sequence[Result]) -> dict[str, Any]:
 
 
 def report(
-    results: Sequence[Result], settings: Settings, title: str, command: str
+    results: Sequence[Result], settings: Settings, title: str, command: str, misprints: Any = None
 ) -> dict[str, bytes]:
-    """`command` runs one claim again, with {} for its id."""
+    """`command` runs one claim again, with {} for its id. With `misprints` there are errata too."""
     table = summary(results)
-    shared = {"values": values, "settings": settings, "results": {r.claim.id: r for r in results}}
+    shared: dict[str, Any] = {
+        "values": values,
+        "conjuncts": conjuncts,
+        "settings": settings,
+        "results": {r.claim.id: r for r in results},
+    }
     files = {}
     for result, row in zip(results, table["claims"], strict=True):
         for key, content in (
@@ -63,9 +69,14 @@ def report(
         )
         files |= dict(figures(block for _, blocks in result.exhibits for block in blocks))
     versions = {name: version(name) for name in PACKAGES}
-    files["README.md"] = page(
-        "index", title=title, graph=_graph(results), versions=versions, **shared
-    )
+    refuted = [result for result in results if result.verdict == "refuted"]
+    refuted.sort(
+        key=lambda result: -len(result.audits)
+    )  # first those that the paper set out to prove
+    shared |= {"title": title, "refuted": refuted, "misprints": misprints}
+    if misprints is not None:
+        files["errata.md"] = page("errata", **shared)
+    files["README.md"] = page("index", graph=_graph(results), versions=versions, **shared)
     files["results.json"] = as_file(table)
     return files
 

@@ -4,16 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..logic.certificate import anatomy, read_terms
-from ..logic.terms import INTEGER, And, Apply, Term
-from ..notation.printer import words_in
+from ..logic.terms import INTEGER, Apply, Lambda, Term, Word
+from ..notation.printer import conjuncts, slots, words_in
 from ..notation.words import is_standard
 from .markdown import Markdown, render
-
-
-def conjuncts(formula: Term) -> list[Term]:
-    if not isinstance(formula, And):
-        return [formula]
-    return [part for operand in formula.args for part in conjuncts(operand)]
 
 
 def statement_section(certificate: Any) -> Markdown:
@@ -38,10 +32,16 @@ def glossary(terms: list[Term], besides: Sequence[Term] = ()) -> list[tuple[Term
     """Each word that the terms use, with the parts of its definition."""
     known = words_in(besides)
     return [
-        (Apply(word, *word.first.variables), conjuncts(word.first.body))
-        for word in words_in(terms)
-        if word not in known and not is_standard(word)
+        _defined(word) for word in words_in(terms) if word not in known and not is_standard(word)
     ]
+
+
+def _defined(word: Word) -> tuple[Term, list[Term]]:
+    variables, body = word.first.variables, word.first.body
+    use, indices = Apply(word, *variables), variables[slots(word) :]
+    if indices and isinstance(body, Apply):  # an array that is written out is shown whole
+        return Lambda(*indices, use), [Lambda(*indices, body)]
+    return use, conjuncts(body)
 
 
 def _is_integer(variable: Term) -> bool:

@@ -12,9 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ..evidence.runner import PartResult, Result
-from ..notation.printer import text
+from ..notation.printer import conjuncts, text
 from .markdown import shown
-from .statements import conjuncts
 from .values import assignments, violation
 
 COLOURS = {"proved": "green", "refuted": "red", "error": "magenta", "undecided": "yellow"}

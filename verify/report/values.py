@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import mpmath
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from ..evidence.instances import Instance, Sides
 from ..evidence.numeric import Numbers
-from ..logic.evaluator import Undefined
+from ..logic.certificate import BITS
 from ..logic.substitution import substitute
-from ..logic.terms import Add, Family, Max, Mul, Number, Term, Variable
+from ..logic.terms import Add, Family, Max, Mul, Number, Term
+from ..logic.values import Undefined, value
 from ..notation.arrays import Array
 from ..notation.letters import to_latex
 from ..notation.printer import SIGNS, latex, text
+from ..notation.styles import Latex, Style
+from ..svm.certificate import as_fmpq, as_fraction
 from ..tactics.facts import Line
 from ..tactics.matching import is_word
 from .markdown import Markdown, inline
@@ -33,25 +36,29 @@ class Equation:
     @property
     def markdown(self) -> Markdown:
         if isinstance(self.value, list):
-            rows = r"\cr ".join("&".join(map(number_latex, row)) for row in self.value)
-            return inline(rf"{latex(self.term)}=\begin{{bmatrix}}{rows}\end{{bmatrix}}")
-        sign = r"\approx " if isinstance(self.value, arb) else "="
-        return inline(latex(self.term) + sign + number_latex(self.value))
+            rows = [list(map(number_latex, row)) for row in self.value]
+            return inline(f"{latex(self.term)}={Latex().table(rows)}")
+        if isinstance(self.value, arb):
+            return inline(rf"{latex(self.term)}\approx {self.value.str(12, radius=False)}")
+        return inline(f"{latex(self.term)}={number_latex(self.value)}")
 
     def __str__(self) -> str:
         if isinstance(self.value, list):
-            rows = "; ".join(", ".join(map(number_text, row)) for row in self.value)
-            return f"{text(self.term)} = [{rows}]"
-        return f"{text(self.term)} {'≈' if isinstance(self.value, arb) else '='} {number_text(self.value)}"
+            rows = [list(map(number_text, row)) for row in self.value]
+            return f"{text(self.term)} = {Style().table(rows)}"
+        return f"{text(self.term)} = {number_text(self.value)}"
 
 
+@ctx.workprec(BITS)
 def number_text(value: Any) -> str:
     """Exact if it is rational; else to the digits that are known, twelve at most."""
     if isinstance(value, arb):
-        return value.str(12, radius=False)
+        guess = as_fraction(value.mid().fmpq()).limit_denominator(10**6)
+        close = abs(value - as_fmpq(guess)) < 1e-60
+        return f"{guess} (to 60 places)" if close else f"about {value.str(12, radius=False)}"
     if isinstance(value, Term):
         return text(value)
-    return mpmath.nstr(value, 12) if hasattr(value, "_mpf_") else str(value)
+    return str(value)
 
 
 def number_latex(value: Any) -> str:
@@ -60,9 +67,10 @@ def number_latex(value: Any) -> str:
     return number_text(value) if value != "·" else r"\cdot "
 
 
-def small(value: Any) -> str:
-    """An upper bound on a residual, as a power of ten."""
-    return f"below 1e{int(mpmath.floor(mpmath.log10(value))) + 1}" if value else "0"
+def residual(numbers: Numbers) -> str:
+    if not numbers.outcomes.keys() & {"holds", "fails"}:
+        return "–"
+    return "0" if numbers.residual_digits == math.inf else f"below 1e{-numbers.residual_digits}"
 
 
 def assignments(instance: Instance) -> Iterator[Equation]:
@@ -73,15 +81,15 @@ def assignments(instance: Instance) -> Iterator[Equation]:
             yield Equation(variable, cells[()])
             continue
         slices: dict[tuple[int, ...], dict[tuple[int, ...], Any]] = defaultdict(dict)
-        for at, value in sorted(cells.items()):
-            slices[at[:-2]][(0, *at)[-2:]] = value
+        for at, entry in sorted(cells.items()):
+            slices[at[:-2]][(0, *at)[-2:]] = entry
         for leading, entries in slices.items():
             rows, columns = (sorted({at[axis] for at in entries}) for axis in (0, 1))
             name = variable if not leading else _slice(variable, leading)
             yield Equation(name, [[entries.get((i, j), "·") for j in columns] for i in rows])
 
 
-def _slice(variable: Variable, leading: tuple[int, ...]) -> Term:
+def _slice(variable: Term, leading: tuple[int, ...]) -> Term:
     return Array(variable, (Number(1),) * (len(leading) + 2))[leading].family
 
 
@@ -100,7 +108,7 @@ class Comparison:
         parts = []
         for part in dict.fromkeys(_named_parts(relation)) if sides.right is not None else ():
             try:
-                parts.append(Equation(part, instance.value(part, instance.env)))
+                parts.append(Equation(part, value(part, instance.env)))
             except Undefined:
                 continue
         return Comparison(relation, sides.left, sides.right, parts)
@@ -109,10 +117,7 @@ class Comparison:
     def values(self) -> str:
         if self.right is None:
             return "it is false"
-        left, right = (
-            ("about " if isinstance(x, arb) else "") + number_text(x)
-            for x in (self.left, self.right)
-        )
+        left, right = number_text(self.left), number_text(self.right)
         return f"the left side is {left} and the right side is {right}"
 
     @property
@@ -122,6 +127,7 @@ class Comparison:
         return f"{number_text(self.left)} against {number_text(self.right)}"
 
 
+@ctx.workprec(BITS)
 def violation(instance: Instance) -> Comparison:
     """The first relation in the conclusion that is false on a counterexample."""
     sides = instance.sides(instance.statement.shows)
@@ -136,6 +142,7 @@ def _named_parts(term: Term) -> Iterator[Term]:
             yield operand
 
 
+@ctx.workprec(BITS)
 def comparisons(instance: Instance) -> list[Comparison]:
     """The relations at the top of the conclusion, with their values."""
     sides = instance.sides(instance.statement.shows)

@@ -24,7 +24,8 @@ from ..logic.terms import (
     Term,
     fits,
 )
-from .derived import congruence
+from .derived import congruence, stated_as
+from .fractions import cancellations, cleared
 from .linear import Column, columns_of, linear
 from .matching import alike, is_word
 from .scope import Scope
@@ -44,13 +45,23 @@ def arithmetic(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem | 
     parts = list(dict.fromkeys(subterms(side for each in relations for side in each.args)))
     facts = [*scope.relations, *_obvious(parts, scope), *_about_neighbours(goal, columns, scope)]
     columns = columns_of([*facts, *_congruences(parts, columns_of(facts))])
-    if found := linear(goal, columns):
+    targets = dict.fromkeys(monomial for each in relations for monomial in slack(each).coefficients)
+    reduced = list(cancellations(targets, scope))
+    if found := linear(goal, [*columns, *reduced]):
         return found
 
+    def by_signs(relation: Term) -> Theorem | None:
+        monomials = (sign(Mul(*monomial), scope) for monomial in slack(relation).coefficients)
+        return linear(relation, [*columns, *columns_of(filter(None, monomials))])
+
+    if found := cleared(goal, scope, lambda relation: by_signs(unfold(relation))):
+        return stated_as(found, goal)
+
     base, seen = list(columns), set[tuple[int, Monomial]]()
-    targets = dict.fromkeys(monomial for each in relations for monomial in slack(each).coefficients)
+    columns += reduced
+    targets |= dict.fromkeys(m for column in reduced for m in column.polynomial.coefficients)
     for _ in range(ROUNDS):
-        new = list(_multiples(base, targets, seen, scope))[: MAX_COLUMNS - len(columns)]
+        new = list(_multiples(base, targets, seen, scope))[: max(0, MAX_COLUMNS - len(columns))]
         columns += new
         if not new or (found := linear(goal, columns)):
             break

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from ..logic import axioms
 from ..logic.normal import normal
-from ..logic.rules import Theorem, assume, combine, conjoin, discharge, generalise
+from ..logic.rules import Theorem, assume, combine, conjoin, conjunct, discharge, generalise
 from ..logic.substitution import call, index_for, unfold
 from ..logic.terms import (
     And,
@@ -16,13 +17,29 @@ from ..logic.terms import (
     Forall,
     Implies,
     Largest,
+    Lt,
+    Not,
+    Number,
     Relation,
     Sum,
     Term,
     Variable,
 )
 from .arithmetic import arithmetic
-from .derived import ONE, congruence, for_each, spelled_out, stated_as, summed, use
+from .derived import (
+    ONE,
+    absurd,
+    by_contradiction,
+    congruence,
+    denied,
+    for_each,
+    in_range,
+    replaced,
+    spelled_out,
+    stated_as,
+    summed,
+    use,
+)
 from .leftover import Stuck
 from .matching import alike, is_word, match
 from .scope import Scope
@@ -45,6 +62,8 @@ def _prove(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
             inner = scope.knowing([assume(premise)])
             given = [*given, *inner.relations[len(scope.relations) :]]
             theorem = discharge(premise, _prove(conclusion, inner, given))
+        case Each() if found := _case_by_case(formula, scope):
+            theorem = found
         case Each(_, low, high):
             inner, index, body = scope.entering(formula)
             theorem = for_each(index, low, high, _prove(body, inner, given))
@@ -56,6 +75,29 @@ def _prove(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
         case _:
             raise Stuck(goal, given)
     return stated_as(theorem, goal)
+
+
+def _case_by_case(goal: Term, scope: Scope) -> Theorem | None:
+    """ "For each i" between two numbers, from each case. If it failed at i, i would pass them all."""
+    predicate, low, high = goal.args
+    if not (isinstance(low, Number) and isinstance(high, Number)):
+        return None
+    values = [Number(value) for value in range(int(low.value), int(high.value) + 1)]
+    try:
+        cases = [_prove(call(predicate, value), scope, ()) for value in values]
+    except Stuck:
+        return None
+    i = index_for(predicate, scope.variables | goal.free)
+    claim, bounds = call(predicate, i), assume(in_range(i, low, high))
+    above = conjunct(bounds, Number(0))
+    for value, case in zip(values, cases, strict=True):
+        here = replaced(
+            use(axioms.antisymmetry, value, i, above, assume(i <= value)), i, claim, case
+        )
+        beyond = denied(discharge(i <= value, use(assume(Not(claim)), here)))
+        above = use(axioms.discrete, value, i, beyond)
+    falsehood = absurd(combine(Lt(0, 0), ONE, above, ONE, conjunct(bounds, ONE)))
+    return for_each(i, low, high, by_contradiction(claim, falsehood))
 
 
 def _relation(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:

@@ -1,0 +1,47 @@
+"""Section 7 asks about products of kernels. Their q has no bound in terms of the factors'."""
+
+from verify.authoring import (
+    FALSE,
+    And,
+    Claim,
+    Eq,
+    Not,
+    array,
+    derive,
+    have,
+    listed,
+    psd,
+    suppose,
+    tabulate,
+)
+from verify.library.optima import by_margins
+from verify.library.reals import square
+from verify.library.svm import hard_margin, i, j
+
+claim = Claim(
+    "kernel-products",
+    "Products of kernels: q₁ and q₂ give no bound on q of the product",
+    place="Section 7",
+    reading="The points are 1 and −1, each labelled by its sign, and both kernels are linear. Each "
+    "has q = 1. Their product gives the two points the same features, so its dual has no optimum.",
+)
+x = y = listed([1, -1])
+linear = tabulate({i: 2, j: 2}, y[i] * y[j] * (x[i] * x[j]))
+product = tabulate({i: 2, j: 2}, y[i] * y[j] * (x[i] * x[j]) ** 2)
+alpha, v = array("alpha", 2), array("v", 2)
+factor, attempt = hard_margin.solution(linear, listed([1, 0])), hard_margin.solution(product, alpha)
+
+
+@claim.proves(shows=And(factor.optimal.formula, Eq(factor.q, 1), Not(attempt.optimal.formula)))
+def no_bound() -> None:
+    with suppose(for_any=[v]):
+        derive(v.T @ linear @ v >= 0, by=square(v[1] + v[2]))
+    derive(psd(linear))
+    have(factor.optimal.formula, by=by_margins(hard_margin)(linear, factor.alpha, n=2))
+    have(Eq(factor.q, 1))
+    with suppose(attempt.optimal.formula):
+        both = [attempt.feasible[0](1), attempt.feasible[0](2)]
+        higher = alpha + listed([1, 1])
+        derive(higher >= 0, by=both)
+        have(attempt.objective(higher) <= attempt.value, by=attempt.beats(higher))
+        have(FALSE, why="the left side is larger by 2")

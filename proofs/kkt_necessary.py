@@ -1,0 +1,47 @@
+"""The printed proofs pass from an optimal α to the KKT conditions. That step is sound."""
+
+from verify.authoring import (
+    And,
+    Claim,
+    Eq,
+    Hypothesis,
+    derive,
+    fix,
+    have,
+    know,
+    summation,
+    tabulate,
+)
+from verify.library.optima import margins, tight
+from verify.library.sums import term_below_sum, unit, unit_picks
+from verify.library.svm import alpha, gram_is_psd, i, j, n, phi, y
+
+from .kkt_hard_margin import derived, printed, printed_conditions
+from .programs import margin
+
+claim = Claim(
+    "kkt-necessary",
+    "The KKT conditions are necessary: an optimal α and its w satisfy (1)–(4)",
+    place="Section 2.1",
+    reading="The paper cites this for all convex problems. It is proved here for the hard margin.",
+)
+stationarity = Hypothesis(printed_conditions.args[1], "(2)")
+
+
+@claim.proves(given=[derived.setting, printed, stationarity], shows=printed_conditions)
+def necessary() -> None:
+    know(gram_is_psd(phi, y))
+    reach = tabulate({i: n}, summation(j, n, printed.K[i, j] * alpha[j]))
+    with fix(i, n):
+        know(picked := unit_picks(reach, i), unit_picks(tabulate({j: n}, 1), i))
+        have(
+            reach[i] >= 1, by=[margins(printed, unit(n, i)), picked], why="raising αᵢ gains nothing"
+        )
+    waste = tabulate({i: n}, alpha[i] * (reach[i] - 1))
+    have(Eq(summation(i, n, waste[i]), 0), by=tight(printed))
+    derive(waste >= 0)
+    within = term_below_sum(waste, n)
+    with fix(i, n):
+        same = have(Eq(margin, reach[i]), rewriting=stationarity)
+        none = derive(Eq(waste[i], 0), by=within(i))
+        have(And(1 - margin <= 0, Eq(alpha[i] * (1 - margin), 0)), by=[none, same * alpha[i]])

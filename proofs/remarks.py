@@ -1,0 +1,166 @@
+"""The quantitative remarks between the theorems."""
+
+from verify.authoring import (
+    And,
+    Claim,
+    Eq,
+    Exp,
+    Log,
+    Rational,
+    Sqrt,
+    array,
+    calc,
+    derive,
+    each,
+    have,
+    know,
+    log2,
+    real,
+    real_power,
+    tabulate,
+)
+from verify.library import exponentials as exps
+from verify.library.optima import tight
+from verify.library.reals import exp_of_sum, exp_tangent, two_to_is_power
+from verify.library.sums import largest_below, sum_at_most
+from verify.library.svm import HALF, alpha, i, j, m, n, sum_is_psd, t, y
+
+from . import lemma_1
+from .settings import K1, K2, MANY_KERNELS, base, both, combined, first, largest_q, qs, sum_of_q
+from .sharp_sum import sharp_sum
+from .theorem_3 import max_factor, one_more_m, sum_factor, theorem_3
+
+B = real("B")
+BOUNDED = And(B > 0, each(t, m, base.q <= B**2))
+RATE = log2(Rational(3, 2))
+
+exponents = Claim(
+    "exponents",
+    "The exponents: 0.58 and 0.208 are rounded in the safe direction",
+    place="Section 1",
+)
+
+
+@exponents.proves(shows=And(Rational(58, 100) <= RATE, (1 - RATE) / 2 <= Rational(208, 1000)))
+def rounded_safely() -> None:
+    powers = [exps.log_of_power(2, 73), exps.log_of_power(Rational(3, 2), 125)]
+    logs = have(
+        73 * Log(2) <= 125 * Log(Rational(3, 2)),
+        by=[exps.log_monotone(2**73, Rational(3, 2) ** 125), *powers],
+        why="2⁷³ ≤ (3/2)¹²⁵",
+    )
+    have(Rational(73, 125) <= RATE, by=logs * (1 / Log(2)))
+
+
+introduction = Claim(
+    "introduction-bound",
+    "The introduction's bound: q of the sum is at most 3B²/m^0.58",
+    place="Section 1",
+)
+
+
+@introduction.proves(
+    given=[MANY_KERNELS, BOUNDED], shows=combined.q <= 3 * real_power(m, -Rational(58, 100)) * B**2
+)
+def in_the_introduction() -> None:
+    slower = exps.larger_exponent(m, -RATE, -Rational(58, 100), rounded_safely())
+    (
+        calc(combined.q)
+        .le(3 * max_factor * largest_q, by=theorem_3())
+        .le(3 * max_factor * B**2, by=largest_below(qs, 1, m, B**2) * max_factor)
+        .le(in_the_introduction.shows.second, by=slower * B**2)
+    )
+
+
+optimal_value = Claim(
+    "optimal-value", "After Lemma 1: the dual's optimal value is q/2", place="Section 3"
+)
+
+
+@optimal_value.proves(
+    given=lemma_1.lemma_1.given, shows=Eq(lemma_1.svm.value, HALF * lemma_1.svm.q)
+)
+def half_of_q() -> None:
+    have(half_of_q.shows, by=[lemma_1.lemma_1(), lemma_1.svm.l1_is_total])
+
+
+more_kernels = Claim(
+    "more-kernels", "After Theorem 3: adding a kernel never raises q", place="Section 3"
+)
+
+
+@more_kernels.proves(given=[K1, K2, first, both], shows=both.q <= first.q)
+def never_rises() -> None:
+    know(sum_is_psd(K1, K2))
+    added = derive(both.alpha.T @ K2 @ both.alpha >= 0)
+    have(both.value <= first.value, by=[first.beats(both.alpha), added])
+    have(both.q <= first.q, by=[tight(both), tight(first)])
+
+
+labels_absorbed = Claim(
+    "labels-absorbed",
+    "After class (7): moving the labels from the matrix into α leaves the norm as it is",
+    place="Section 2.3",
+)
+G = array("G", n, n)
+signed, labelled = tabulate({i: n}, alpha[i] * y[i]), tabulate({i: n, j: n}, y[i] * y[j] * G[i, j])
+labels_absorbed.proves(given=n >= 1, shows=Eq(signed.T @ G @ signed, alpha.T @ labelled @ alpha))(
+    lambda: None
+)
+
+figure_1 = Claim(
+    "figure-1-bounds",
+    "Figure 1's bounds: the bounds for powers of two hold at every m",
+    place="Section 6",
+    reading="Figure 1 draws them at every m. Theorem 3 does not justify that, and the sharp bound does.",
+    replaced_by=["sharp-sum"],
+)
+brown, red = sum_factor * sum_of_q, max_factor * B**2
+
+
+@figure_1.proves(given=[MANY_KERNELS, BOUNDED], shows=And(combined.q <= brown, brown <= red))
+def at_every_m() -> None:
+    know(exps.log2_at_most(3, 2, two_to_is_power(2)), exps.real_power_of_integer(m, 2))
+    squared = derive(
+        Eq(real_power(m, -2) * m**2, 1),
+        by=[
+            exp_of_sum(2 * Log(m), -2 * Log(m)),
+            exps.exp_of_zero,
+            exps.real_power_of_integer(m, 2) * real_power(m, -2),
+        ],
+    )
+    faster = derive(
+        1 <= sum_factor * m**2, by=[exps.larger_exponent(m, -2, -log2(3)) * m**2, squared]
+    )
+    calc(combined.q).le(sum_of_q / m**2, by=sharp_sum()).le(brown, by=faster * (sum_of_q / m**2))
+    have(brown <= red, by=[sum_at_most(qs, m, B**2) * sum_factor, one_more_m(m) * B**2])
+
+
+subset_factor = Claim(
+    "subset-factor",
+    "The classical factor for subsets: √(2^m) = 2^(m−1)",
+    place="Sections 1 and 4",
+    fault="√(2^m) is 2^(m/2), which equals 2^(m−1) only at m = 2. Nothing else depends on it.",
+    slip=True,
+)
+subset_factor.refutes(given=m >= 1, shows=Eq(Sqrt(2**m), 2 ** (m - 1)), example={m: 1})
+
+best_moment = Claim(
+    "best-moment", "Appendix D's choice: p = ln m makes m^(1/p)·p least", place="Appendix D"
+)
+p = real("p")
+
+
+@best_moment.proves(
+    given=[m >= 2, p > 0],
+    shows=And(Exp(1) * Log(m) <= real_power(m, 1 / p) * p, Eq(real_power(m, 1 / Log(m)), Exp(1))),
+)
+def least_at_log() -> None:
+    ratio = Log(m) / p
+    tangent = have(
+        Exp(1) * ratio <= Exp(ratio),
+        by=[exp_tangent(ratio - 1) * Exp(1), exp_of_sum(1, ratio - 1)],
+        why="exp lies above its tangent at 1",
+    )
+    have(least_at_log.shows.first, by=tangent * p)
+    have(least_at_log.shows.second, by=derive(Eq(Log(m) / Log(m), 1)))

@@ -1,0 +1,160 @@
+"""What holds at the optimum of an SVM dual, with slack or without; and how to show optimality."""
+
+from functools import cache
+from typing import Any
+
+from ..logic.substitution import substitute
+from ..logic.terms import FALSE, Term
+from ..notation.arrays import Array, each, summation, tabulate
+from ..notation.words import Eq, psd, squared_norm, total
+from ..tactics.facts import Fact
+from ..tactics.lemma import Lemma, lemma
+from ..tactics.steps import derive, fix, know, suppose
+from .reals import discriminant
+from .sums import count
+from .svm import (
+    SVM,
+    C,
+    DualSVM,
+    alpha,
+    beta,
+    by_scaling,
+    c,
+    hard_margin,
+    i,
+    j,
+    kernel,
+    least_slack,
+    n,
+    no_ascent,
+    with_slack,
+    xi,
+)
+
+K = kernel("K")
+_hard, _soft = hard_margin.solution(K, alpha), with_slack.solution(K, C, alpha, xi)
+
+
+@lemma(K, alpha, beta, given=psd(K), shows=Eq(alpha.T @ K @ beta, beta.T @ K @ alpha))
+def symmetric() -> None:
+    """K is symmetric."""
+    swapped = each(i, n, each(j, n, Eq(alpha[i] * K[i, j] * beta[j], beta[j] * K[j, i] * alpha[i])))
+    derive(symmetric.shows, by=derive(swapped))
+
+
+def inner(svm: SVM, left: Array, right: Array) -> Term:
+    """leftᵀ(K + I/C)right: slack is a hard margin on that matrix."""
+    form = left.T @ svm.K @ right
+    return form if svm.C is None else form + (left.T @ right) / svm.C
+
+
+def point(svm: SVM, weights: Array) -> list[Array]:
+    """The best feasible point with these weights."""
+    return [weights] if svm.C is None else [weights, weights / svm.C]
+
+
+def _lemmas(svm: SVM) -> dict[str, Lemma]:
+    given = [K, *([] if svm.C is None else [C > 0]), svm]
+
+    @lemma(given=given, shows=Eq(total(alpha), inner(svm, alpha, alpha)))
+    def tight() -> None:
+        """Σα is twice the optimal value."""
+        if svm.C is None:
+            by_scaling(svm, total(alpha), svm.q)
+        else:
+            know(least := least_slack(svm))
+            scaled = by_scaling(svm, total(alpha), svm.q + C * squared_norm(xi))
+            derive(tight.shows, by=scaled, rewriting=least)
+
+    @lemma(beta, given=[given, beta >= 0], shows=total(beta) <= inner(svm, beta, alpha))
+    def margins() -> None:
+        """Every margin is at least 1."""
+        gain, bend = total(beta) - inner(svm, beta, alpha), inner(svm, beta, beta) / 2
+        least = [] if svm.C is None else [least_slack(svm)]
+        with suppose(c > 0, c <= 1, for_any=[c]):
+            step = svm.beats(*point(svm, alpha + c * beta))
+            derive(
+                c * gain <= c**2 * bend, by=[step, symmetric(K, alpha, beta) * c], rewriting=least
+            )
+        know(no_ascent(gain, bend))
+
+    @lemma(given=given, shows=total(alpha) > 0)
+    def positive() -> None:
+        """α is not zero."""
+        ones, norm = tabulate({i: n}, 1), inner(svm, alpha, alpha)
+        know(tight(), count(n), margins(ones))
+        with suppose(for_any=[c]):
+            spread = derive(inner(svm, c * ones - alpha, c * ones - alpha) >= 0)
+            derive(
+                2 * c * inner(svm, ones, alpha) <= c**2 * (inner(svm, ones, ones) + 1) + norm,
+                by=[spread, symmetric(K, alpha, ones) * c],
+            )
+        bound = discriminant(inner(svm, ones, alpha), inner(svm, ones, ones) + 1, norm)
+        reach = derive(inner(svm, ones, alpha) > 0)
+        with suppose(norm <= 0) as case:
+            derive(FALSE, by=[bound, reach * reach, case.given * (inner(svm, ones, ones) + 1)])
+
+    return {"tight": tight, "margins": margins, "positive": positive}
+
+
+_LEMMAS: dict[Any, dict[str, Lemma]] = {hard_margin: _lemmas(_hard), with_slack: _lemmas(_soft)}
+
+
+def tight(svm: SVM) -> Fact:
+    """Σα = αᵀ(K + I/C)α."""
+    return _LEMMAS[svm.program]["tight"](svm.optimal)
+
+
+def margins(svm: SVM, weights: Array) -> Fact:
+    """Σβ ≤ βᵀ(K + I/C)α, for weights β ≥ 0."""
+    return _LEMMAS[svm.program]["margins"](svm.optimal, weights)
+
+
+def positive(svm: SVM) -> Fact:
+    """Σα > 0."""
+    return _LEMMAS[svm.program]["positive"](svm.optimal)
+
+
+@cache
+def by_margins(program: DualSVM) -> Lemma:
+    """The KKT conditions of a dual, in K and α alone, imply that α is optimal."""
+    slack = program.penalty is not None
+    ridge: Any = program.penalty / C**2 if slack else 0
+    reach = tabulate({i: n}, summation(j, n, K[i, j] * alpha[j]) + ridge * alpha[i])
+    arguments = [K, C, alpha, alpha / C] if slack else [K, alpha]
+    given = [
+        psd(K),
+        *([C > 0] if slack else []),
+        alpha >= 0,
+        reach >= 1,
+        Eq(total(alpha), alpha.T @ reach),
+    ]
+    shows = program.optimal(*arguments)
+
+    def proof() -> None:
+        rival, svm = program.rivals[0], program.solution(*arguments)
+        feasible = substitute(
+            program.feasibility, program.replacing(program.variables, program.rivals)
+        )
+        with suppose(feasible, for_any=program.rivals):
+            step = rival - alpha
+            facts = [
+                derive(each(i, n, rival[i] <= rival[i] * reach[i])),
+                symmetric(K, alpha, rival),
+                derive(step.T @ K @ step >= 0),
+            ]
+            if slack:
+                theirs = program.rivals[1]
+                with fix(i, n) as lowered:
+                    least = derive(rival[i] / C <= theirs[i])
+                    derive(
+                        (rival[i] / C) ** 2 <= theirs[i] ** 2,
+                        by=least * derive(rival[i] / C + theirs[i] >= 0),
+                    )
+                facts += [
+                    lowered.summed() * program.penalty,
+                    derive(ridge * squared_norm(step) >= 0),
+                ]
+            derive(svm.objective(*program.rivals) <= svm.value, by=facts)
+
+    return Lemma(given, shows, proof, "the KKT conditions", [K, alpha])
