@@ -10,12 +10,10 @@ from verify.authoring import (
     derive,
     have,
     listed,
-    psd,
     suppose,
     tabulate,
 )
-from verify.library.optima import by_margins
-from verify.library.reals import square
+from verify.library.optima import written_out_is_optimal
 from verify.library.svm import hard_margin, i, j
 
 claim = Claim(
@@ -28,16 +26,13 @@ claim = Claim(
 x = y = listed([1, -1])
 linear = tabulate({i: 2, j: 2}, y[i] * y[j] * (x[i] * x[j]))
 product = tabulate({i: 2, j: 2}, y[i] * y[j] * (x[i] * x[j]) ** 2)
-alpha, v = array("alpha", 2), array("v", 2)
+alpha = array("alpha", 2)
 factor, attempt = hard_margin.solution(linear, listed([1, 0])), hard_margin.solution(product, alpha)
 
 
 @claim.proves(shows=And(factor.optimal.formula, Eq(factor.q, 1), Not(attempt.optimal.formula)))
 def no_bound() -> None:
-    with suppose(for_any=[v]):
-        derive(v.T @ linear @ v >= 0, by=square(v[1] + v[2]))
-    derive(psd(linear))
-    have(factor.optimal.formula, by=by_margins(hard_margin)(linear, factor.alpha, n=2))
+    written_out_is_optimal(factor)
     have(Eq(factor.q, 1))
     with suppose(attempt.optimal.formula):
         both = [attempt.feasible[0](1), attempt.feasible[0](2)]

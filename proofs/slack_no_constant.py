@@ -2,22 +2,8 @@
 
 from functools import partial
 
-from verify.authoring import (
-    And,
-    Claim,
-    Definition,
-    Rational,
-    Term,
-    array,
-    derive,
-    have,
-    listed,
-    psd,
-    real,
-    suppose,
-)
-from verify.library.optima import by_margins
-from verify.library.reals import square
+from verify.authoring import And, Claim, Definition, Rational, Term, have, listed, psd, real
+from verify.library.optima import written_out_is_optimal
 from verify.library.svm import HALF, SVM, DualSVM
 
 from .programs import DUALS, true_dual
@@ -28,7 +14,7 @@ claim = Claim(
     reading="One kernel separates only the first point, and the other neither, so both of their q are "
     "small. Together they separate both points, and q stays large.",
 )
-c, v = real("c"), array("v", 2)
+c = real("c")
 M = 50 * c + 10
 K1 = Definition("K₁({1})", [c], listed([[M, 0], [0, 0]]))(c)
 K2 = Definition("K₂({1})", [c], listed([[1, -1], [-1, 1]]))(c)
@@ -53,10 +39,7 @@ def solutions(dual: DualSVM, letter: str, ridge: int) -> list[SVM]:
 
 def proof(svms: list[SVM], exceeded: Term) -> None:
     for svm in svms:
-        with suppose(for_any=[v]):
-            derive(v.T @ svm.K @ v >= 0, by=[square(v[1]) * M, square(v[1] - v[2])])
-        derive(psd(svm.K))
-        have(svm.optimal.formula, by=by_margins(svm.program)(svm.K, svm.alpha, n=2, C=HALF))
+        written_out_is_optimal(svm)
     have(exceeded, why="clearing denominators")
 
 

@@ -3,7 +3,13 @@
 from importlib import import_module
 from typing import Any
 
-_HOMES = {"dual_svm": "svm.api", "NotSeparable": "svm.certificate", "BadInput": "errors"}
+_HOMES = {
+    "prove": "conjecture.answers",
+    "best": "conjecture.answers",
+    "dual_svm": "svm.api",
+    "NotSeparable": "svm.certificate",
+    "BadInput": "errors",
+}
 __all__ = list(_HOMES)
 
 

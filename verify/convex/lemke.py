@@ -37,7 +37,7 @@ def minimise(problem: Problem, number: Callable[[Any], Any], tolerance: Any = 0)
                 matrix[j][i] += side * sign * coefficient
                 matrix[i][j] -= side * sign * coefficient
 
-    if (z := _complementary(matrix, offset, number, tolerance)) is None:
+    if (z := complementary(matrix, offset, number, tolerance)) is None:
         return None
     multipliers = [zero] * len(problem.rows)
     for j, (k, side) in enumerate(rows, 2 * size):
@@ -60,7 +60,7 @@ def advice(problem: Problem, number: Callable[[Any], Any], tolerance: Any = 0) -
     return ("point", point) if least < -tolerance else ("multipliers", multipliers)
 
 
-def _complementary(
+def complementary(
     matrix: list[list[Any]], offset: list[Any], number: Callable[[Any], Any], tolerance: Any
 ) -> list[Any] | None:
     """z ≥ 0 with w = offset + matrix·z ≥ 0 and zᵀw = 0.

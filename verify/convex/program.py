@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from ..logic.substitution import call, fresh, index_for, substitute
+from ..logic.substitution import call, fresh, index_for, spelled_out, substitute
 from ..logic.terms import Add, And, Each, Eq, Implies, Le, Mul, Rejected, Term, Variable, Word
 from ..notation.arrays import Array, array, each, real, summation, term_of
 from ..notation.printer import text
 from ..notation.words import Definition, for_all
-from ..tactics.derived import spelled_out
 from ..tactics.facts import Fact, Hypothesis, hypotheses_of
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import product
@@ -86,6 +86,13 @@ class Instance(Evaluator):
     def holds(self) -> bool | None:
         return self.truth(self.statement.shows, self.env)
 
+    def as_example(self) -> dict[Any, Any]:
+        """Its values, for another statement with the same variables."""
+        return {
+            variable: {at: x for (owner, at), x in self.cells.items() if owner == variable}
+            for variable in self.statement.variables
+        }
+
     def sides(self, formula: Term, env: Environment | None = None) -> Iterator[Sides]:
         """Each relation that the formula asserts; a part that is no relation has no values."""
         env = self.env if env is None else env
@@ -116,7 +123,10 @@ class Instance(Evaluator):
             self.env[variable] = self.cells[cell]
 
     def _fill(self, variable: Any, indices: tuple[int, ...], given: Any) -> None:
-        if isinstance(given, Sequence):
+        if isinstance(given, Mapping):
+            for at, entry in given.items():
+                self._fill(variable, at, entry)
+        elif isinstance(given, Sequence):
             for position, entry in enumerate(given, 1):
                 self._fill(variable, (*indices, position), entry)
         elif len(indices) != len(getattr(variable.sort, "takes", ())):

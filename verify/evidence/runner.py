@@ -33,6 +33,7 @@ Evaluate = Callable[[Statement, int, int], Numbers]
 class Settings:
     digits: int = 50
     seed: int = 0
+    brief: bool = False  # skip the second witnesses where no report will show them
 
     def as_options(self) -> str:
         changed = {
@@ -168,9 +169,10 @@ class Run:
             result.problems.append("The stored counterexample does not violate the statement.")
 
         settled = proof or stored or statement.offered_as == "cited"
-        part.attack = attack(statement, self.settings.seed, ATTACKS if settled else SEARCHES)
+        if not (self.settings.brief and part.examples):
+            part.attack = attack(statement, self.settings.seed, ATTACKS if settled else SEARCHES)
+            part.numbers = self.evaluate(statement, self.settings.seed, self.settings.digits)
         part.counterexample = stored or part.attack.counterexample
-        part.numbers = self.evaluate(statement, self.settings.seed, self.settings.digits)
         witness = next(iter(part.examples), part.attack.witness)
         sound = proof and all(self._established(used) for used in progress.cited)
         if sound and (part.counterexample or part.numbers.outcomes["fails"]):

@@ -1,21 +1,22 @@
 """What holds at the optimum of an SVM dual, with slack or without; and how to show optimality."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from ..logic.substitution import substitute
-from ..logic.terms import FALSE, Term
-from ..notation.arrays import Array, each, summation, tabulate
+from ..logic.terms import FALSE, Term, as_term
+from ..notation.arrays import Array, array, each, summation, tabulate
 from ..notation.words import Eq, psd, squared_norm, total
 from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma, lemma
-from ..tactics.steps import derive, fix, know, suppose
-from .reals import discriminant
+from ..tactics.steps import derive, fix, have, know, suppose
+from .reals import discriminant, square
 from .sums import count
 from .svm import (
     SVM,
     C,
-    DualSVM,
+    Kernel,
     alpha,
     beta,
     by_scaling,
@@ -58,7 +59,7 @@ def _lemmas(svm: SVM) -> dict[str, Lemma]:
 
     @lemma(given=given, shows=Eq(total(alpha), inner(svm, alpha, alpha)))
     def tight() -> None:
-        """Σα is twice the optimal value."""
+        """Scaling α gains nothing."""
         if svm.C is None:
             by_scaling(svm, total(alpha), svm.q)
         else:
@@ -116,7 +117,7 @@ def positive(svm: SVM) -> Fact:
 
 
 @cache
-def by_margins(program: DualSVM) -> Lemma:
+def by_margins(program: Any) -> Lemma:
     """The KKT conditions of a dual, in K and α alone, imply that α is optimal."""
     slack = program.penalty is not None
     ridge: Any = program.penalty / C**2 if slack else 0
@@ -158,3 +159,32 @@ def by_margins(program: DualSVM) -> Lemma:
             derive(svm.objective(*program.rivals) <= svm.value, by=facts)
 
     return Lemma(given, shows, proof, "the KKT conditions", [K, alpha])
+
+
+@lemma(beta, shows=squared_norm(beta) >= 0)
+def norm_is_nonnegative() -> None:
+    """A squared norm."""
+
+
+def combination_is_psd(matrix: Array, parts: Sequence[Kernel]) -> None:
+    """For a sum of kernels with nonnegative weights."""
+    with suppose(for_any=[beta]):
+        derive(beta.T @ matrix @ beta >= 0, by=[part.hypotheses[-1][1](beta) for part in parts])
+    derive(psd(matrix))
+
+
+def written_out_is_psd(matrix: Array) -> Fact:
+    """For one or two points, and a matrix that is diagonally dominant."""
+    v = array("v", matrix.shape[0])
+    bases = [v[1]] if v.shape == (as_term(1),) else [v[1], v[2], v[1] + v[2], v[1] - v[2]]
+    with suppose(for_any=[v]):
+        derive(v.T @ matrix @ v >= 0, by=[square(base) for base in bases])
+    return derive(psd(matrix))
+
+
+def written_out_is_optimal(svm: SVM) -> Fact:
+    """For such a matrix, and α in closed form."""
+    size = svm.alpha.shape[0]
+    written_out_is_psd(svm.K)
+    slack = {} if svm.C is None else {"C": svm.C}
+    return have(svm.optimal.formula, by=by_margins(svm.program)(svm.K, svm.alpha, n=size, **slack))

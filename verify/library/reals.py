@@ -172,3 +172,8 @@ def above_tangent() -> None:
 @lemma(c, x, y, given=[c > 0, c * x <= c * y], shows=x <= y)
 def divided() -> None:
     derive(x <= y, by=divided.given[1] * (1 / c))
+
+
+@lemma(x, y, given=y <= x, shows=And(Eq(Max(x, y), x), Eq(Max(y, x), x)))
+def max_is() -> None:
+    know(Fact(axioms.maximum)(y, x))

@@ -15,13 +15,12 @@ from ..logic.rules import (
     restate,
     specialise,
 )
-from ..logic.substitution import call, fresh, unfold
+from ..logic.substitution import fresh, spelled_out, substitute, unfold
 from ..logic.terms import (
     FALSE,
     INTEGER,
     REAL,
     And,
-    Apply,
     Each,
     Eq,
     Lambda,
@@ -32,7 +31,6 @@ from ..logic.terms import (
     Sum,
     Term,
     Variable,
-    Word,
     as_term,
 )
 
@@ -47,13 +45,6 @@ def use(theorem: Theorem, *inputs: Any) -> Theorem:
         else:
             theorem = specialise(theorem, as_term(given))
     return theorem
-
-
-def spelled_out(formula: Term) -> Term:
-    """Without the words at its top. Unlike `unfold`, this keeps an Each."""
-    while isinstance(formula, Apply) and isinstance(formula.first, Word):
-        formula = call(formula.first.first, *formula.args[1:])
-    return formula
 
 
 def stated_as(theorem: Theorem, formula: Term) -> Theorem:
@@ -118,6 +109,16 @@ def replaced(equation: Theorem, hole: Variable, formula: Term, theorem: Theorem)
     """From a = b and the formula with a in the hole, the formula with b there."""
     axiom = axioms.equal_integers if hole.sort == INTEGER else axioms.equal_reals
     return use(axiom, Lambda(hole, formula), *unfold(equation.formula).args, equation, theorem)
+
+
+def rewritten_by(pattern: Term, equations: dict[Variable, Theorem], theorem: Theorem) -> Theorem:
+    """From the pattern with each equation's left side in its hole, the same with the right sides."""
+    values = {hole: unfold(equation.formula).first for hole, equation in equations.items()}
+    for hole, equation in equations.items():
+        del values[hole]
+        theorem = replaced(equation, hole, substitute(pattern, values), theorem)
+        values[hole] = unfold(equation.formula).second
+    return theorem
 
 
 def congruence(term: Term, equations: dict[int, Theorem]) -> Theorem:

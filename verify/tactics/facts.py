@@ -10,7 +10,7 @@ from typing import Any
 from ..logic import rules
 from ..logic.certificate import anatomy
 from ..logic.rules import Theorem
-from ..logic.substitution import unfold
+from ..logic.substitution import spelled_out, unfold
 from ..logic.terms import (
     FALSE,
     FORMULA,
@@ -44,6 +44,10 @@ class Line:
     claim: Term | None = None  # the line on its own: under the blocks that it stands in
     theorem: Theorem | None = None  # None if, in an audit, no proof was found
     correction: Line | None = None
+
+    @property
+    def reason(self) -> str:
+        return "; ".join(dict.fromkeys(filter(None, [self.why, *self.uses])))
 
 
 @dataclass
@@ -103,7 +107,7 @@ class Fact:
             if isinstance(formula, Implies) and formula.second != FALSE:
                 premise = prove(formula.first, scope, [fact.theorem for fact in facts])
                 theorem = rules.modus_ponens(theorem, premise)
-            elif terms and isinstance(derived.spelled_out(formula), Each):
+            elif terms and isinstance(spelled_out(formula), Each):
                 theorem = at_index(theorem, terms.pop(0), scope)
             elif terms and isinstance(unfold(formula), Forall):
                 theorem = rules.specialise(theorem, terms.pop(0))

@@ -9,7 +9,7 @@ from math import inf
 from ..logic import axioms
 from ..logic.normal import normal, same
 from ..logic.rules import Theorem, assume, conjunct
-from ..logic.substitution import call, index_for
+from ..logic.substitution import call, index_for, spelled_out
 from ..logic.terms import (
     FALSE,
     INTEGER,
@@ -24,7 +24,7 @@ from ..logic.terms import (
     Term,
     Variable,
 )
-from .derived import denied, in_range, spelled_out, stated_as, use
+from .derived import denied, in_range, stated_as, use
 
 
 @dataclass

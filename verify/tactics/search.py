@@ -8,7 +8,7 @@ from contextlib import suppress
 from ..logic import axioms
 from ..logic.normal import normal
 from ..logic.rules import Theorem, assume, combine, conjoin, conjunct, discharge, generalise
-from ..logic.substitution import call, index_for, unfold
+from ..logic.substitution import call, index_for, spelled_out, unfold
 from ..logic.terms import (
     And,
     Each,
@@ -35,7 +35,6 @@ from .derived import (
     for_each,
     in_range,
     replaced,
-    spelled_out,
     stated_as,
     summed,
     use,

@@ -7,8 +7,10 @@ from dataclasses import replace
 from typing import Any, Self
 
 from ..logic import axioms, rules
+from ..logic.normal import slack
+from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem
-from ..logic.substitution import call
+from ..logic.substitution import call, unfold
 from ..logic.terms import (
     FALSE,
     And,
@@ -19,6 +21,7 @@ from ..logic.terms import (
     Le,
     Lt,
     Not,
+    Number,
     Rejected,
     Term,
     Variable,
@@ -29,6 +32,7 @@ from ..notation.arrays import term_of
 from ..notation.printer import text
 from .derived import TRUE, by_contradiction, for_each, in_range, use
 from .facts import CURRENT, Fact, Hypothesis, Line, Progress, current, hypotheses_of
+from .fractions import as_sum
 from .leftover import Stuck
 from .scope import Scope
 from .search import prove
@@ -95,6 +99,23 @@ def have(
         line.correction = attempt(correction)
     progress.lines.append(line)
     return _keep(proofs[0])
+
+
+def weighted_sum(
+    shown: Sequence[tuple[Any, Fact]], silent: Sequence[tuple[Any, Fact]] = ()
+) -> Fact:
+    """Add up facts with weights. Each of the `shown` ones becomes a line, with its weight."""
+    progress, inputs, parts = current(), list[Any](), []
+    for position, (given, fact) in enumerate([*shown, *silent]):
+        weight = as_term(given)
+        if position < len(shown):
+            why = "" if weight == as_term(1) else f"times {text(weight)}"
+            progress.lines.append(Line(fact.formula, why, fact.names, len(progress.blocks)))
+        if not isinstance(weight, Number):
+            weight, fact = as_term(1), fact * weight
+        inputs += [weight, fact.theorem]
+        parts.append(slack(unfold(fact.formula)) * weight.value)
+    return Fact(rules.combine(as_sum(Polynomial.total(parts)) >= 0, *inputs))
 
 
 class calc:

@@ -1,0 +1,188 @@
+"""The best constant, by Dinkelbach's iteration: each failed proof yields a harder instance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from flint import fmpq
+
+from ..errors import BadInput
+from ..logic.normal import normal
+from ..logic.substitution import substitute
+from ..logic.terms import Inverse, Le, Number, Term
+from ..logic.values import value
+from ..tactics.derived import gap
+from . import refuter
+from .deciding import near
+from .examples import Example
+from .families import Family, unbounded
+from .model import CONSTANT, Conjecture
+from .prover import NoProof, Proof, Prover, ring_of
+from .semidefinite import simplest
+
+WIDTH = fmpq(1, 10**6)
+ROUNDS = 30
+
+
+@dataclass
+class Bracket:
+    """The conjecture is proved at c = `proved`, and is an equality on the witness at c = `attained`.
+
+    `gain` is what one step of c towards safety adds to the conjecture's gap.
+    """
+
+    least_is_best: bool
+    gain: Term
+    proof: Proof | None = None
+    proved: Any = None
+    witness: Example | None = None
+    attained: Any = None
+    family: Family | None = None
+
+
+class Search:
+    """It works on a level: c, −c or ±1/c, whichever the gap grows with in a straight line."""
+
+    def __init__(self, conjecture: Conjecture) -> None:
+        if not isinstance(conjecture.relation, Le):
+            raise BadInput("`best` needs <= or >=, since the best constant may give equality")
+        spare = gap(conjecture.relation)
+        uses = {
+            tuple(atom for atom in monomial if CONSTANT in atom.free)
+            for monomial in normal(spare).coefficients
+        }
+        in_denominator = any(CONSTANT in each.free for each in conjecture.denominators)
+        if uses - {()} not in ({(CONSTANT,)}, {(Inverse(CONSTANT),)}) or in_denominator:
+            raise BadInput(
+                "c must multiply a term, or divide one by itself, outside any max, min or power"
+            )
+        self.conjecture, self.inverted = conjecture, (CONSTANT,) not in uses
+        at_two, at_one = (
+            substitute(spare, {CONSTANT: Number(k)})
+            for k in (fmpq(1, 2) if self.inverted else 2, 1)
+        )
+        self.pool = [each for each in refuter.on_one_point(conjecture, 200) if each.quantities]
+        slopes = [
+            slope for each in self.pool if (slope := value(at_two - at_one, each.quantities or {}))
+        ]
+        if not slopes:
+            raise BadInput("c makes no difference on any instance that was tried")
+        self.direction = 1 if slopes[0] > 0 else -1
+        self.gain = at_two - at_one if self.direction > 0 else at_one - at_two
+        self.at_one = at_one
+
+    def constant(self, level: Any) -> Any:
+        return 1 / (self.direction * level) if self.inverted else self.direction * level
+
+    def needed(self, example: Example) -> Any:
+        """The level at which the example is an equality; None if a higher level does not help it."""
+        if example.quantities is None or (gain := value(self.gain, example.quantities)) <= 0:
+            return None
+        return self.direction - fmpq(value(self.at_one, example.quantities)) / gain
+
+    def _hardest(self, examples: Iterable[Example]) -> Example:
+        return max((each for each in examples if self.needed(each) is not None), key=self.needed)
+
+    def _width(self, level: Any) -> Any:
+        return WIDTH * min(level**2, 1) / 2 if self.inverted else WIDTH
+
+    def run(self) -> Bracket:
+        bracket = Bracket((self.direction > 0) != self.inverted, self.gain)
+        witness, thorough = self._hardest(self.pool), False
+        if not self.inverted and (
+            family := unbounded(self.conjecture, self.needed, self.direction, two_points=False)
+        ):
+            return replace(bracket, family=family)
+        for _ in range(ROUNDS):
+            low = self.needed(witness)
+            found: list[Example] = []
+            for level in dict.fromkeys(
+                [
+                    simplest(low, low + self._width(low) * 3 / 4),
+                    simplest(low + self._width(low) / 2, low + self._width(low) * 3 / 4),
+                ]
+            ):
+                if self.inverted and self.direction * level <= 0:
+                    continue
+                try:
+                    proof = Prover(
+                        self.conjecture.with_constant(self.constant(level)), thorough
+                    ).prove()
+                except NoProof as failure:
+                    found += near(self.conjecture, failure)
+                    if self.needed(self._hardest([witness, *found])) > level + self._width(low):
+                        break
+                    continue
+                witness = self._tidiest(witness, level)
+                return replace(
+                    bracket,
+                    proof=proof,
+                    proved=self.constant(level),
+                    witness=witness,
+                    attained=self.constant(self.needed(witness)),
+                )
+            harder = self._hardest([witness, *found])
+            if not self.needed(harder) > low + self._width(low) / 8:
+                harder = self._hardest([harder, self._climbed()])
+            if not self.needed(harder) > low + self._width(low) / 8:
+                if thorough:
+                    break
+                thorough = True
+            witness = harder
+            if self.needed(witness) > 10**7:
+                break
+        family = (
+            None
+            if self.inverted
+            else unbounded(self.conjecture, self.needed, self.direction, two_points=True)
+        )
+        if family or not self.needed(witness):
+            return replace(bracket, family=family)
+        return replace(bracket, witness=witness, attained=self.constant(self.needed(witness)))
+
+    def _climbed(self) -> Example:
+        """Where the program is not exact: improve one-point instances, a coordinate at a time."""
+        best, step = self._hardest(self.pool), fmpq(2**32)
+        while step > 1 + fmpq(1, 10**6):
+            numbers = [K[0, 0] for K in best.kernels.values()]
+            moves = [
+                [x * factor if k in (j, -1) else x for j, x in enumerate(numbers)]
+                for k in range(-1, len(numbers))
+                for factor in (step, 1 / step)
+            ]
+            better = self._hardest(
+                [best, *(Example.one_point(self.conjecture, move) for move in moves)]
+            )
+            if self.needed(better) > self.needed(best) + WIDTH / 1000 and self.needed(best) < 10**9:
+                best = better
+            else:
+                step = simplest(float(step) ** 0.45, float(step) ** 0.55)
+        return best
+
+    def _tidiest(self, witness: Example, level: Any) -> Example:
+        """A simple witness: one that attains the level if there is one, and else one that nears it."""
+
+        def attains(example: Example) -> bool:
+            return self.needed(example) == level
+
+        def nears(example: Example) -> bool:
+            return (needed := self.needed(example)) is not None and needed >= level - self._width(
+                level
+            )
+
+        exact = next(filter(attains, [*self.pool, witness]), None)
+        if not exact and level.denominator < 10**4:
+            exact = next(filter(attains, [witness.shrunk(nears), *self._zeros(level)]), None)
+        return exact.shrunk(attains) if exact else witness.shrunk(nears)
+
+    def _zeros(self, level: Any) -> Iterable[Example]:
+        """Instances at which the conjecture is exactly an equality, where it is linear."""
+        ring = ring_of(self.conjecture)
+        goal = ring.laurent(gap(self.conjecture.with_constant(self.constant(level)).relation))
+        for reciprocal, forms in refuter.linear_forms(ring, goal or {}, []):
+            yield from islice(
+                refuter.Primal(self.conjecture, reciprocal, forms, whole=True).zeros(), 3
+            )

@@ -1,0 +1,232 @@
+"""The proof of a conjecture, built from certificates and checked like any other.
+
+It has two levels. The algebra is done on plain real variables, by cases on each max, assuming some
+linear inequalities. Those are then proved of the SVMs themselves, and put in.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from ..library.optima import combination_is_psd, positive, tight
+from ..library.reals import max_is, square
+from ..logic.normal import normal, tidy
+from ..logic.rules import Theorem
+from ..logic.substitution import substitute
+from ..logic.terms import REAL, Add, Eq, Implies, Max, Rejected, Term, Variable
+from ..notation.words import total
+from ..tactics.derived import gap, rewritten_by, use
+from ..tactics.facts import Fact, Hypothesis, Line, Progress, current
+from ..tactics.fractions import cleared
+from ..tactics.leftover import Stuck
+from ..tactics.scope import Scope
+from ..tactics.steps import by_cases, closed, derive, have, know, run, suppose, weighted_sum
+from .certificates import Certificate, Laurent, Ring
+from .cone import Inequality
+from .model import Conjecture
+
+MAX_CASES = 200
+
+
+class NoProof(Exception):
+    """The polynomial, and the conditions of the case, for which no certificate was found."""
+
+    def __init__(self, goal: Laurent | None = None, conditions: Sequence[Laurent] = ()) -> None:
+        self.goal, self.conditions = goal, conditions
+
+
+@dataclass
+class Proof:
+    """The conclusion under the conjecture's hypotheses, and the lines that lead to it."""
+
+    theorem: Theorem
+    lines: list[Line]
+
+    def as_body(self) -> None:
+        current().lines += self.lines
+        know(Fact(self.theorem))
+
+
+def ring_of(conjecture: Conjecture) -> Ring:
+    machines = conjecture.machines
+    totals = [Variable(f"{'q' if each.C is None else 'l1'}({each})", REAL) for each in machines]
+    qs: dict[int, Term] = {
+        machines.index(machine): x
+        for x, (name, machine) in conjecture.quantities.items()
+        if name == "q" and machine.C is not None
+    }
+    return Ring(conjecture, totals, qs)
+
+
+@dataclass
+class Prover:
+    conjecture: Conjecture
+    thorough: bool
+    assumed: dict[Term, tuple[Inequality, Any]] = field(default_factory=dict)
+    cases: int = 0
+
+    def prove(self) -> Proof:
+        """Raises NoProof."""
+        conjecture, self.ring = self.conjecture, ring_of(self.conjecture)
+        ring, machines = self.ring, conjecture.machines
+        # Without slack, q and ‖α‖₁ are one variable.
+        merged = {
+            x: ring.variables[machines.index(machine)]
+            for x, (_, machine) in conjecture.quantities.items()
+            if machine.C is None
+        }
+        relation = substitute(conjecture.relation, merged)
+        defined = [substitute(formula, merged) for formula in conjecture.defined]
+        signs = [x > 0 if k < ring.count else x >= 0 for k, x in enumerate(ring.variables)]
+        algebra, svms = Progress(Scope()), Progress(Scope())
+        try:
+            run(lambda: self._by_cases(relation, []), [signs, defined], algebra)
+            general = closed(algebra.last, ring.variables, [*signs, *self.assumed, *defined])
+            run(lambda: self._of_the_svms(general), conjecture.given, svms)
+        except Rejected as failure:
+            raise NoProof from failure
+        last = Line(conjecture.relation, "the conjecture")
+        steps = algebra.lines if len(algebra.lines) > 1 else []
+        return Proof(svms.last, [*svms.lines, *steps, last])
+
+    def _by_cases(self, goal: Term, conditions: list[Term]) -> Fact:
+        if isinstance(goal, Eq):
+            both = [
+                self._by_cases(side, conditions)
+                for side in (goal.first <= goal.second, goal.second <= goal.first)
+            ]
+            return derive(goal, by=both)
+        if (atom := next(maxima(tidy(gap(goal))), None)) is None:
+            try:
+                return self._polynomial(goal, conditions)
+            except NoProof:
+                if (atom := next((each for c in conditions for each in maxima(c)), None)) is None:
+                    raise
+        self.cases += 1
+        if self.cases > MAX_CASES:
+            raise NoProof
+        blocks = []
+        for winner, loser in (atom.args, atom.args[::-1]):
+            with suppose(loser <= winner) as block:
+                chosen = derive(Eq(atom, winner), by=max_is(winner, loser))
+                rivals = [tidy(winner - each) for each in _contenders(loser)]
+                inner = [tidy(c.xreplace({atom: winner})) for c in conditions] + rivals
+                for condition in inner:
+                    derive(condition >= 0, by=block.given, rewriting=chosen)
+                simpler = type(goal)(0, tidy(tidy(gap(goal)).xreplace({atom: winner})))
+                derive(goal, by=self._by_cases(simpler, inner), rewriting=chosen)
+            blocks.append(block)
+        return by_cases(*blocks)
+
+    def _polynomial(self, goal: Term, conditions: list[Term]) -> Fact:
+        usable = {c: found for c in conditions if (found := self.ring.laurent(c))}
+
+        def finish(relation: Term) -> Theorem:
+            if (polynomial := self.ring.laurent(gap(relation))) is None:
+                raise NoProof
+            for thorough in [False, True][: 1 + self.thorough]:
+                for certificate in islice(
+                    self.ring.search(polynomial, list(usable.values()), thorough), 40
+                ):
+                    if theorem := self._from_certificate(relation, certificate, list(usable)):
+                        return theorem
+            raise NoProof(polynomial, list(usable.values()))
+
+        if (theorem := cleared(goal, current().scope, finish)) is None:
+            raise NoProof
+        return (
+            have(goal, by=Fact(theorem), why="the goal, in this case")
+            if conditions
+            else derive(goal, by=Fact(theorem))
+        )
+
+    def _from_certificate(
+        self, relation: Term, found: Certificate, conditions: list[Term]
+    ) -> Theorem | None:
+        parts: list[tuple[Term, Fact]] = [
+            (factor, Hypothesis(form >= 0, "proved above"))
+            for factor, form, _ in found.inequalities
+        ]
+        parts += [
+            (factor, Fact(derive(conditions[k] >= 0).theorem, ("this case",)))
+            for factor, k in found.conditions
+        ]
+        parts += [(factor, square(base)) for factor, base in found.squares if normal(base).degree]
+        spare = Add(
+            *(factor * base**2 for factor, base in found.squares if not normal(base).degree)
+        )
+        shown, scope = len(current().lines), current().scope
+        try:
+            added = weighted_sum(parts)
+            same = cleared(
+                Eq(gap(relation), gap(added.formula) + spare),
+                scope,
+                lambda rest: derive(rest).theorem,
+            )
+            assert same
+            theorem = derive(
+                relation, by=[added, Fact(same), derive(type(relation)(0, spare))]
+            ).theorem
+        except Stuck:  # as when the goal is strict, and nothing is to spare
+            del current().lines[shown:]
+            return None
+        self.assumed |= {
+            form >= 0: (inequality, found.point) for _, form, inequality in found.inequalities
+        }
+        return theorem
+
+    def _of_the_svms(self, general: Theorem) -> None:
+        conjecture, svms = self.conjecture, list(self.conjecture.svms.values())
+        for machine, svm in conjecture.svms.items():
+            combination_is_psd(svm.K, [conjecture.kernels[name] for name in machine.kernels])
+        values = [*(total(svm.alpha) for svm in svms), *(svms[a].q for a in self.ring.slack_places)]
+        meaning: dict[Any, Term] = dict(zip(self.ring.variables, values, strict=True))
+        know(*map(positive, svms))
+        premises = [
+            derive(x > 0 if k < len(svms) else x >= 0).theorem for k, x in enumerate(values)
+        ]
+        for formula, (inequality, point) in self.assumed.items():
+            premises.append(
+                derive(substitute(formula, meaning), by=inequality.proof(point)).theorem
+            )
+            current().lines.append(Line(formula, "the sum of these"))
+        theorem = use(general, *values, *premises)
+
+        # That is the conjecture with Σα for each q and ‖α‖₁ that equals it. Put those back.
+        pattern = conjecture.relation
+        for formula in reversed(conjecture.defined):
+            pattern = Implies(formula, pattern)
+        equations = {}
+        for x, (name, machine) in conjecture.quantities.items():
+            svm = conjecture.svms[machine]
+            if name == "l1":
+                equations[x] = derive(Eq(total(svm.alpha), svm.l1), by=svm.l1_is_total).theorem
+            else:
+                equations[x] = (
+                    tight(svm) if machine.C is None else derive(Eq(svm.q, svm.q))
+                ).theorem
+        theorem = rewritten_by(pattern, equations, theorem)
+        theorem = use(
+            theorem,
+            *(Hypothesis(conjecture.spelled_out(each)).theorem for each in conjecture.defined),
+        )
+        know(Fact(theorem))
+
+
+def maxima(term: Term) -> Iterator[Term]:
+    """Outermost first."""
+    if isinstance(term, Max):
+        yield term
+    for operand in term.args:
+        yield from maxima(operand)
+
+
+def _contenders(term: Term) -> list[Term]:
+    return (
+        [part for operand in term.args for part in _contenders(operand)]
+        if isinstance(term, Max)
+        else [term]
+    )

@@ -1,0 +1,228 @@
+"""From typed text to a conjecture. The text is parsed against a whitelist, and never executed."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from fractions import Fraction
+from functools import reduce
+from typing import Any, NoReturn
+
+from ..errors import BadInput
+from ..logic.normal import normal
+from ..logic.terms import REAL, Eq, Max, Rejected, Term, Variable, as_term
+from ..notation.words import Min
+from .model import CONSTANT, Conjecture, Machine
+
+MAX_LENGTH, MAX_DEPTH, MAX_EXPONENT, MAX_MACHINES, MAX_KERNELS, MAX_DIGITS = 2000, 60, 8, 24, 20, 40
+SPELLINGS = {"≤": "<=", "≥": ">=", "−": "-", "·": "*", "×": "*", "^": "**"}
+COMPARISONS: dict[type, Any] = {
+    ast.LtE: Term.__le__, ast.Lt: Term.__lt__, ast.GtE: Term.__ge__, ast.Gt: Term.__gt__, ast.Eq: Eq,
+}  # fmt: skip
+Weights = dict[str, Fraction]
+
+
+def read(text: str, with_constant: bool = False) -> Conjecture:
+    """Raises BadInput, which points at the place. `with_constant` allows the unknown c."""
+    if len(text) > MAX_LENGTH:
+        raise BadInput(
+            f"the inequality has {len(text):,} characters, and the limit is {MAX_LENGTH:,}"
+        )
+    return _Reader(" ".join(text.translate(str.maketrans(SPELLINGS)).split()), with_constant).read()
+
+
+class _Reader:
+    def __init__(self, text: str, with_constant: bool) -> None:
+        self.text, self.with_constant = text, with_constant
+        self.machines: dict[Machine, Machine] = {}
+        self.quantities: dict[Variable, tuple[str, Machine]] = {}
+        self.denominators: list[Term] = []
+
+    def fail(self, place: Any, complaint: str) -> NoReturn:
+        start, end = (
+            (place, place + 1)
+            if isinstance(place, int)
+            else (place.col_offset, place.end_col_offset)
+        )
+        shown = "".join(letter if letter.isprintable() else "?" for letter in self.text)
+        raise BadInput(f"{complaint}\n  {shown}\n  {' ' * start}{'^' * max(1, end - start)}")
+
+    def read(self) -> Conjecture:
+        if stray := re.search(r"[^\w .,()+*/<>=!-]", self.text, re.ASCII):
+            self.fail(stray.start(), f"the character {stray[0]!r} has no meaning here")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(self.text, mode="eval").body
+        except SyntaxError as error:
+            place = min(
+                max((error.offset or 0) - 1, 0) if error.offset else len(self.text), len(self.text)
+            )
+            hint = "; write 2*K1 for a product, and == for an equation" * (
+                "syntax" in error.msg or "literal" in error.msg
+            )
+            self.fail(place, f"cannot read this ({error.msg.partition('.')[0]}){hint}")
+        except (RecursionError, MemoryError):
+            self.fail(0, f"this is nested more than {MAX_DEPTH} deep")
+        if (
+            not isinstance(tree, ast.Compare)
+            or len(tree.ops) != 1
+            or type(tree.ops[0]) not in COMPARISONS
+        ):
+            self.fail(tree, "write exactly one of <=, >=, ==, < and >, as in q(K1+K2) <= q(K1)")
+        try:
+            sides = self.term(tree.left, 0), self.term(tree.comparators[0], 0)
+            normal(sides[0] - sides[1])
+        except Rejected as error:
+            self.fail(tree, str(error))
+        if not self.machines:
+            self.fail(tree, "this names no SVM; q(K1) is one")
+        relation = COMPARISONS[type(tree.ops[0])](*sides)
+        if self.with_constant and CONSTANT not in relation.free:
+            self.fail(tree, "`best` needs the unknown c, as in q(K1+K2) <= c*q(K1)")
+        return Conjecture(
+            self.text, relation, self.quantities, tuple(dict.fromkeys(self.denominators))
+        )
+
+    def term(self, node: ast.expr, depth: int) -> Term:
+        if depth > MAX_DEPTH:
+            self.fail(node, f"this is nested more than {MAX_DEPTH} deep")
+        match node:
+            case ast.Constant() | ast.Call(ast.Name("Rational")):
+                return as_term(self.number(node, depth))
+            case ast.Name("c") if self.with_constant:
+                return CONSTANT
+            case ast.UnaryOp(ast.USub(), operand):
+                return -self.term(operand, depth + 1)
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return self.term(operand, depth + 1)
+            case ast.BinOp(left, ast.Pow(), right):
+                base, exponent = self.term(left, depth + 1), self.exponent(node, depth)
+                return base**exponent if exponent >= 0 else 1 / self.divisor(left, base**-exponent)
+            case ast.BinOp(left, ast.Div(), right):
+                return self.term(left, depth + 1) / self.divisor(right, self.term(right, depth + 1))
+            case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() as sign, right):
+                a, b = self.term(left, depth + 1), self.term(right, depth + 1)
+                return (
+                    a + b
+                    if isinstance(sign, ast.Add)
+                    else a - b
+                    if isinstance(sign, ast.Sub)
+                    else a * b
+                )
+            case ast.Call(
+                ast.Name("max" | "Max" | "min" | "Min" as name), [_, _, *_] as operands, []
+            ):
+                parts = [self.term(operand, depth + len(operands)) for operand in operands]
+                return reduce(Max if name.lower() == "max" else Min, parts)
+            case ast.Call(ast.Name("q" | "l1" as name)):
+                return self.quantity(name, node, depth)
+            case ast.Call(ast.Name(name)) if name.lower() in ("max", "min"):
+                self.fail(node, f"{name} takes two or more values")
+            case ast.Call(function):
+                self.fail(function, "unknown function; there are q, l1, max and min")
+            case ast.Name("c"):
+                self.fail(node, "c is for `best`; `prove` needs a number here")
+            case ast.Name(name) if name.startswith("K"):
+                self.fail(node, f"a kernel stands inside q(…) or l1(…), as in q({name})")
+            case ast.Name():
+                self.fail(node, "unknown name")
+        self.fail(node, "this has no meaning here; there are + - * / and whole powers")
+
+    def divisor(self, node: ast.expr, term: Term) -> Term:
+        if normal(term) == 0:
+            self.fail(node, "this denominator is always zero")
+        if term.free - {CONSTANT}:
+            self.denominators.append(term)
+        return term
+
+    def exponent(self, power: ast.BinOp, depth: int) -> int:
+        exponent = self.number(power.right, depth + 1)
+        nested = any(
+            isinstance(getattr(inner, "op", None), ast.Pow) for inner in ast.walk(power.left)
+        )
+        inside = self.degree(power.left) if nested else 1
+        if exponent.denominator != 1 or abs(exponent) * inside > MAX_EXPONENT:
+            self.fail(power.right, f"an exponent is a whole number, {MAX_EXPONENT} at most in all")
+        return int(exponent)
+
+    def degree(self, node: ast.AST) -> int:
+        """The product of the exponents round the most often raised part."""
+        inner = max(map(self.degree, ast.iter_child_nodes(node)), default=1)
+        raised = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow)
+        return inner * max(1, abs(int(self.number(node.right, 0)))) if raised else inner  # type: ignore[attr-defined]
+
+    def number(self, node: ast.expr, depth: int) -> Fraction:
+        match node:
+            case ast.Constant(int() | float()):
+                typed = self.text[node.col_offset : node.end_col_offset]
+                if not re.fullmatch(rf"[0-9.]{{1,{MAX_DIGITS}}}([eE][-+]?[0-3]?[0-9])?", typed):
+                    self.fail(
+                        node, f"a number is a decimal of {MAX_DIGITS} digits at most, within 1e±39"
+                    )
+                return Fraction(typed)
+            case ast.Call(ast.Name("Rational"), [above, below], []):
+                node = ast.copy_location(ast.BinOp(above, ast.Div(), below), node)
+            case ast.Constant() | ast.Call(ast.Name("Rational")):
+                self.fail(node, "this is not a number")
+        if (found := normal(self.term(node, depth + 1))).degree:
+            self.fail(node, "this must be a number")
+        return Fraction(str(found.constant))
+
+    def quantity(self, name: str, call: ast.Call, depth: int) -> Variable:
+        if len(call.args) != 1 or [keyword.arg for keyword in call.keywords] not in ([], ["C"]):
+            self.fail(call, f"write {name}(K1 + K2), or with slack {name}(K1 + K2, C=1/2)")
+        weights = self.kernel(call.args[0], depth + 1)
+        if min(weights.values()) < 0:
+            self.fail(call.args[0], "a kernel's weight cannot be negative")
+        if not any(weights.values()):
+            self.fail(call.args[0], "the weights are all zero, so there is no kernel here")
+        C = self.number(call.keywords[0].value, depth + 1) if call.keywords else None
+        if C is not None and C <= 0:
+            self.fail(call.keywords[0].value, "C must be positive")
+        machine = Machine(tuple(sorted(pair for pair in weights.items() if pair[1])), C)
+        self.machines[machine] = machine
+        if len(self.machines) > MAX_MACHINES:
+            self.fail(call, f"the limit is {MAX_MACHINES} different SVMs")
+        if len({kernel for each in self.machines for kernel in each.kernels}) > MAX_KERNELS:
+            self.fail(call, f"the limit is {MAX_KERNELS} kernels")
+        variable = Variable(f"{name}({machine})", REAL)
+        self.quantities[variable] = name, machine
+        return variable
+
+    def kernel(self, node: ast.expr, depth: int) -> Weights:
+        if depth > MAX_DEPTH:
+            self.fail(node, f"this is nested more than {MAX_DEPTH} deep")
+
+        def mentions_kernel(part: ast.expr) -> bool:
+            return any(getattr(inner, "id", "").startswith("K") for inner in ast.walk(part))
+
+        match node:
+            case ast.Name(name) if name.startswith("K"):
+                return {name: Fraction(1)}
+            case ast.BinOp(left, ast.Add(), right):
+                a, b = self.kernel(left, depth + 1), self.kernel(right, depth + 1)
+                return {name: a.get(name, Fraction(0)) + b.get(name, Fraction(0)) for name in a | b}
+            case ast.BinOp(_, ast.Sub(), part) | ast.UnaryOp(ast.USub(), part):
+                self.fail(part, "a kernel's weight cannot be negative")
+            case ast.BinOp(left, ast.Mult() | ast.Div() as sign, right):
+                if isinstance(sign, ast.Mult) and not mentions_kernel(left):
+                    left, right = right, left
+                if mentions_kernel(right):
+                    self.fail(
+                        node, "kernels can be added and weighted, but not multiplied or divided"
+                    )
+                if (factor := self.number(right, depth + 1)) < 0:
+                    self.fail(right, "a kernel's weight cannot be negative")
+                if isinstance(sign, ast.Div):
+                    factor = (
+                        1 / factor
+                        if factor
+                        else self.fail(right, "this denominator is always zero")
+                    )
+                return {
+                    name: factor * weight for name, weight in self.kernel(left, depth + 1).items()
+                }
+        self.fail(
+            node, "a kernel is a name that starts with K, or a weighted sum such as K1 + 2*K2"
+        )
