@@ -16,6 +16,7 @@ LAYERS = [
     "svm",
     "evidence",
     "report",
+    "recheck",
     "conjecture",
     "data",
     "authoring",

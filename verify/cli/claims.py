@@ -16,7 +16,7 @@ from ..evidence.claims import Claim
 from ..evidence.numeric import evaluate
 from ..evidence.runner import Result, Run, Settings
 from ..logic.terms import Rejected
-from ..report import folder, pages, terminal
+from ..report import folder, pages, tables, terminal
 from .console import print_json, progress
 from .loading import paper, users_file
 from .second_core import working_ahead
@@ -29,7 +29,7 @@ def list_claims(options: Namespace) -> int:
     if options.json:
         print_json({"format": 1, "claims": [{"id": name, "title": title} for name, title in rows]})
     else:
-        terminal.print_table(["Claim", "What it says"], rows)
+        tables.print_table(["Claim", "What it says"], rows)
     return 0
 
 

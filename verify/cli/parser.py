@@ -9,6 +9,10 @@ from typing import Any, NoReturn
 
 MAX_DIGITS = 10_000
 MAX_TREE = 1_000_000
+SYNTAX = """syntax:
+  q(K1 + 2*K2)   αᵀKα of the hard-margin SVM; a kernel's name starts with K
+  q(K1, C=1/2)   the same with slack, and l1(K1, C=1/2) is ‖α‖₁
+  with numbers, + - * /, whole powers, max, min, and one of <= >= == < >"""
 EXIT_CODES = """exit codes:
   0  every claim is settled the way its author set out to show
   1  a claim offered as true is false, or some evidence was rejected
@@ -97,6 +101,19 @@ def build_parser() -> Parser:
             default=0,
             help="seed of the falsifier and the data (default: 0)",
         )
+
+    for name, job, example in [
+        ("prove", "prove or refute an inequality between SVMs", "q(K1+K2) <= (q(K1)+q(K2))/4"),
+        ("best", "find the best constant c in an inequality", "q(K1+K2) <= c*(q(K1)+q(K2))"),
+    ]:
+        made = command(name, f"conjectures:{name}", job, f'"{example}"\n\n{SYNTAX}')
+        made.add_argument("inequality", metavar="INEQUALITY", help="in quotes")
+        out(made)
+
+    recheck = command(
+        "recheck", "recheck:recheck", "replay the evidence saved with a report", "reports"
+    )
+    recheck.add_argument("folder", metavar="DIR", type=Path, help="a folder that --out wrote")
 
     command("list", "claims:list_claims", "list the paper's claims", "--json")
     tree = command(

@@ -14,23 +14,8 @@ from typing import Any
 from flint import fmpq
 
 from .polynomial import Polynomial
-from .substitution import call, unfold
-from .terms import (
-    REAL,
-    And,
-    Apply,
-    Each,
-    Eq,
-    Family,
-    Forall,
-    Implies,
-    Lambda,
-    Le,
-    Lt,
-    Relation,
-    Term,
-    Word,
-)
+from .substitution import spelled_out, unfold
+from .terms import REAL, And, Each, Eq, Family, Forall, Implies, Lambda, Le, Lt, Relation, Term
 from .values import Environment, Undefined, need, scalar, span, value
 
 Truth = bool | None
@@ -53,11 +38,9 @@ class Evaluator:
 
     def truth(self, formula: Term, env: Environment) -> Truth:
         try:
-            match formula:
+            match formula := spelled_out(formula):
                 case Relation():
                     return self.compare(type(formula), gap(formula, env))
-                case Apply(Word(definition)):
-                    return self.truth(call(definition, *formula.args[1:]), env)
                 case Implies(premise, conclusion):
                     if (met := self.truth(premise, env)) is False:
                         return True
@@ -138,9 +121,7 @@ def cases(formula: Term, env: Environment) -> Iterator[tuple[Term, Environment]]
 
 def rows_of(formula: Term, env: Environment) -> Iterator[tuple[Polynomial, bool]]:
     """A conjunction of ≤ and =, as rows."""
-    match formula:
-        case Apply(Word(definition)):
-            yield from rows_of(call(definition, *formula.args[1:]), env)
+    match formula := spelled_out(formula):
         case Le() | Eq():
             yield Polynomial.of(gap(formula, env)), isinstance(formula, Eq)
         case And() | Each():

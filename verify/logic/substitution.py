@@ -70,12 +70,17 @@ def index_for(family: Term, taken: Iterable[Variable]) -> Variable:
     return fresh(family.first if isinstance(family, Lambda) else Variable("i", INTEGER), taken)
 
 
-def unfold(term: Term) -> Term:
-    """Spell out the words, or the "for each i in a range", at the top of a term."""
-    match term:
-        case Apply(Word(definition)):
-            return unfold(call(definition, *term.args[1:]))
-        case Each(predicate, low, high):
-            i = index_for(predicate, term.free)
-            return Forall(Lambda(i, Implies(And(low <= i, i <= high), call(predicate, i))))
+def spelled_out(term: Term) -> Term:
+    """Without the words at its top."""
+    while isinstance(term, Apply) and isinstance(term.first, Word):
+        term = call(term.first.first, *term.args[1:])
     return term
+
+
+def unfold(term: Term) -> Term:
+    """Spelled out, and with "for each i in a range" as a plain "for all"."""
+    if not isinstance(term := spelled_out(term), Each):
+        return term
+    predicate, low, high = term.args
+    i = index_for(predicate, term.free)
+    return Forall(Lambda(i, Implies(And(low <= i, i <= high), call(predicate, i))))

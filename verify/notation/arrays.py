@@ -25,9 +25,11 @@ from ..logic.terms import (
 )
 from .letters import GREEK
 
+NAME = r"[^\W\d_][^\W_]*(_[\w+]+)?'*"
+
 
 def _spelled(name: str) -> str:
-    if not re.fullmatch(r"[^\W\d_][^\W_]*(_[\w+]+)?'*", name):
+    if not re.fullmatch(NAME, name):
         raise Rejected(f"{name!r} is not a symbol's name, such as x, alpha_1 or K_1+2")
     return re.sub("[A-Za-z]+", lambda word: GREEK.get(word[0], word[0]), name)
 

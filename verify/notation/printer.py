@@ -63,15 +63,19 @@ def conjuncts(formula: Term) -> list[Term]:
     return [part for operand in formula.args for part in conjuncts(operand)]
 
 
-def words_in(terms: Iterable[Term]) -> list[Word]:
-    """Every abbreviation that the terms need, those inside definitions included."""
+def subterms_of(terms: Iterable[Term]) -> list[Term]:
+    """Each once, from left to right, those inside definitions included."""
     seen: dict[Term, None] = {}
     pending = list(terms)[::-1]
     while pending:
         if (term := pending.pop()) not in seen:
             seen[term] = None
             pending += term.args[::-1]
-    return [term for term in seen if isinstance(term, Word)]
+    return list(seen)
+
+
+def words_in(terms: Iterable[Term]) -> list[Word]:
+    return [term for term in subterms_of(terms) if isinstance(term, Word)]
 
 
 @dataclass(frozen=True)

@@ -62,10 +62,10 @@ def mermaid(label: str) -> Markdown:
 
 
 @cache
-def _environment() -> jinja2.Environment:
+def _environment(is_markdown: bool) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
-        finalize=escape,
+        finalize=escape if is_markdown else None,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -81,9 +81,9 @@ def _environment() -> jinja2.Environment:
 
 
 def render(template: str, **values: Any) -> Markdown:
-    page = _environment().get_template(f"{template}.md.j2").render(values)
+    page = _environment(template.endswith(".md")).get_template(f"{template}.j2").render(values)
     return Markdown(re.sub(r"\n{3,}", "\n\n", page).strip())
 
 
 def page(template: str, **values: Any) -> bytes:
-    return f"{SIGNATURE}\n\n{render(template, **values)}\n".encode()
+    return f"{SIGNATURE}\n\n{render(template + '.md', **values)}\n".encode()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
@@ -22,7 +23,7 @@ def summary(results: Sequence[Result]) -> dict[str, Any]:
     """What --json prints, and results.json holds."""
     rows = []
     for result in results:
-        name = result.claim.id
+        name, saved = result.claim.id, _certificates(result)
         rows.append(
             {
                 "id": name,
@@ -30,11 +31,24 @@ def summary(results: Sequence[Result]) -> dict[str, Any]:
                 "printed_proof": result.printed_proof,
                 "cites": result.cites,
                 "report": f"{name}.md",
-                "certificate": f"certificates/{name}.json" if result.parts else None,
-                "audit": f"certificates/{name}.audit.json" if result.audit_certificate else None,
+                "certificate": next(iter(saved), None) if result.parts else None,
+                "sha256": {path: sha256(content).hexdigest() for path, content in saved.items()},
             }
         )
     return {"format": FORMAT, "claims": rows}
+
+
+def _certificates(result: Result) -> dict[str, bytes]:
+    """The claim's own, and that of the audit of its printed proof."""
+    contents = {".json": result.certificate, ".audit.json": result.audit_certificate}
+    return {
+        f"certificates/{result.claim.id}{ending}": json.dumps(
+            content, ensure_ascii=False, separators=(",", ":")
+        ).encode()
+        + b"\n"
+        for ending, content in contents.items()
+        if content
+    }
 
 
 def report(
@@ -48,14 +62,9 @@ def report(
         "settings": settings,
         "results": {r.claim.id: r for r in results},
     }
-    files = {}
+    files: dict[str, bytes] = {}
     for result, row in zip(results, table["claims"], strict=True):
-        for key, content in (
-            ("certificate", result.certificate),
-            ("audit", result.audit_certificate),
-        ):
-            if row[key]:
-                files[row[key]] = _compact(content)
+        files |= _certificates(result)
         statement = statement_section(result.certificate) if result.parts else ""
         again = command.replace("{}", result.claim.id) + settings.as_options()
         files[row["report"]] = page(
@@ -97,10 +106,6 @@ def _words_of_proofs(result: Result) -> Any:
     lines = [line for part in result.parts for line in part.lines]
     lines += [judged.line for audit in result.audits for judged in audit.lines]
     return glossary([line.formula for line in lines], [part.formula for part in result.claim.parts])
-
-
-def _compact(certificate: Any) -> bytes:
-    return json.dumps(certificate, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
 def _graph(results: Sequence[Result]) -> Diagram:

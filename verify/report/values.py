@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from flint import arb, ctx, fmpq
@@ -24,6 +25,7 @@ from ..svm.certificate import as_fmpq, as_fraction
 from ..tactics.facts import Line
 from ..tactics.matching import is_word
 from .markdown import Markdown, inline
+from .numbers import decimal
 
 
 @dataclass(frozen=True)
@@ -160,3 +162,15 @@ def tally(numbers: Numbers) -> str:
     plural = {"holds": "hold", "fails": "fail"}
     counts = [f"{count} {plural.get(name, name)}" for name, count in numbers.outcomes.most_common()]
     return ", ".join(counts + [f"m up to {numbers.largest_m}"] * (numbers.largest_m > 0)) or "–"
+
+
+def approximately(number: Any) -> str:
+    """Exactly, with a decimal beside it unless it is short."""
+    near = f"{decimal(Fraction(str(number)), 10)}"
+    return (
+        str(number)
+        if len(str(number)) < 8
+        else f"{number} ≈ {near}"
+        if len(str(number)) < 40
+        else f"about {near}"
+    )

@@ -1,0 +1,1 @@
+"""Replaying a saved report with the trusted code, and the printer that wrote its statements."""

@@ -1,0 +1,179 @@
+"""Does each certificate establish the statement on its page, and the verdict in results.json?"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from ..errors import BadInput
+from ..logic.certificate import FORMAT, Finding
+from ..logic.rules import require
+from ..logic.terms import Rejected
+from ..logic.verdicts import judge
+from ..report.markdown import shown
+from .sandbox import Sandbox
+
+MAX_BYTES = 50 << 20
+
+
+@dataclass
+class Row:
+    """A row of results.json, and what became of it."""
+
+    saved: dict[str, Any]
+    findings: list[Finding] = field(default_factory=list)
+    audited: list[Finding] = field(default_factory=list)
+    problem: str = ""
+
+    @property
+    def status(self) -> str:
+        if self.problem:
+            return "failed"
+        return (
+            "confirmed" if self.saved["verdict"] in ("proved", "refuted") else "nothing to replay"
+        )
+
+    @contextmanager
+    def blaming(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except Rejected as rejection:
+            self.problem = self.problem or f"{path}: {rejection}"
+
+
+def recheck(folder: Path) -> list[Row]:
+    rows = _rows(folder)
+    with Sandbox() as sandbox:
+        for row in rows:
+            _replay(row, folder, sandbox)
+    verdicts = judge({row.saved["id"]: row.findings for row in rows if not row.problem})
+    established = {
+        finding.statement
+        for row in rows
+        if not row.problem and verdicts[row.saved["id"]].status in ("proved", "cited")
+        for finding in row.findings
+    }
+    for row in rows:
+        if row.findings and not row.problem:
+            verdict, saved = verdicts[row.saved["id"]], row.saved
+            with row.blaming(saved["certificate"]):
+                why = ", since it rests on a claim that is not confirmed" * (
+                    verdict.status == "undecided"
+                )
+                require(
+                    verdict.status == saved["verdict"],
+                    f"it gives {verdict.status}, not {saved['verdict']}{why}",
+                )
+                require(
+                    sorted(verdict.cites) == saved["cites"],
+                    "it cites other facts than those listed",
+                )
+                require(
+                    all(each.premises <= established for each in row.audited),
+                    "its audit rests on a claim that is not confirmed",
+                )
+    return rows + _only_in_the_index(folder, rows)
+
+
+def _read(folder: Path, name: str) -> bytes:
+    path = folder / name
+    require(path.is_file(), "it is missing")
+    require(path.stat().st_size <= MAX_BYTES, f"it is larger than {MAX_BYTES >> 20} MiB")
+    try:
+        return path.read_bytes().replace(b"\r\n", b"\n")  # as git may check it out
+    except OSError as error:
+        raise Rejected(str(error.strerror)) from error
+
+
+def _rows(folder: Path) -> list[Row]:
+    try:
+        results = json.loads(_read(folder, "results.json"))
+        require(results["format"] == FORMAT, f"only format {FORMAT} is known")
+        rows = [Row(saved) for saved in results["claims"]]
+        for saved in results["claims"]:
+            require(bool(re.fullmatch(r"[a-z0-9-]{1,60}", saved["id"])), "an id is malformed")
+            require(
+                isinstance(saved["verdict"], str) and isinstance(saved["sha256"], dict),
+                "a row is malformed",
+            )
+            require(
+                {"cites", "report", "certificate", "printed_proof"} <= saved.keys(),
+                "a row is incomplete",
+            )
+        require(
+            0 < len(rows) == len({row.saved["id"] for row in rows}), "it needs one row per claim"
+        )
+    except (Rejected, LookupError, TypeError, ValueError, RecursionError) as error:
+        raise BadInput(f"{folder / 'results.json'} is not a list of results: {error}") from error
+    return rows
+
+
+def _replay(row: Row, folder: Path, sandbox: Sandbox) -> None:
+    name, verdict = row.saved["id"], row.saved["verdict"]
+    own, audit, statement = f"certificates/{name}.json", f"certificates/{name}.audit.json", ""
+    with row.blaming("results.json"):
+        require(row.saved["report"] == f"{name}.md", "it names another claim's page")
+        require(row.saved["certificate"] in (own, None), "it names another claim's certificate")
+        require(verdict != "error", "it records that this claim's evidence was rejected")
+        unprovable = verdict in ("cited", "reproduced", "undecided")
+        require(
+            unprovable or bool(row.saved["certificate"]), f"it gives no certificate for {verdict!r}"
+        )
+    for path in [own] * bool(row.saved["certificate"]) + [audit] * bool(row.saved["printed_proof"]):
+        with row.blaming(path):
+            content = _read(folder, path)
+            require(
+                sha256(content).hexdigest() == row.saved["sha256"].get(path), "it has been altered"
+            )
+            replayed = sandbox.replay(content, with_statement=path == own)
+            require(replayed.id == name, "it belongs to another claim")
+            if path == own:
+                row.findings, statement = replayed.findings, replayed.statement
+                require(bool(row.findings), "it states nothing")
+            else:
+                row.audited = replayed.findings
+    with row.blaming(audit):
+        false_lines = any(each.status == "refuted" for each in row.audited)
+        possible = (
+            ["invalid"]
+            if verdict == "refuted"
+            else ["slip", "gap"]
+            if false_lines
+            else ["valid", "tested", "gap"]
+        )
+        require(
+            row.saved["printed_proof"] in (None, *possible),
+            "it does not bear out the printed proof's standing",
+        )
+    with row.blaming(f"{name}.md"):
+        page = _read(folder, f"{name}.md").decode(errors="replace")
+        stated = [
+            section.strip() for section in re.findall(r"(?ms)^## Statement$.*?(?=^## |\Z)", page)
+        ]
+        require(stated == [statement] * bool(statement), "its statement is not the certificate's")
+        require(
+            re.findall(r"(?m)^\*\*(\w+)\.\*\*$", page) == [shown(verdict)],
+            "it shows another verdict",
+        )
+    with row.blaming("README.md"):
+        require(_index(folder).get(name) == shown(verdict), "it shows another verdict")
+
+
+def _index(folder: Path) -> dict[str, str]:
+    page = _read(folder, "README.md").decode(errors="replace")
+    return dict(re.findall(r"(?m)^\| \[([a-z0-9-]+)\]\(\S+\) \| (\w+) \|", page))
+
+
+def _only_in_the_index(folder: Path, rows: list[Row]) -> list[Row]:
+    try:
+        missing = sorted(_index(folder).keys() - {row.saved["id"] for row in rows})
+    except Rejected:
+        return []  # each row has said so
+    problem = "results.json: it has no row for this claim, which README.md lists"
+    return [Row({"id": name, "verdict": "undecided"}, problem=problem) for name in missing]
