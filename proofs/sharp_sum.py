@@ -38,9 +38,11 @@ by_sum, by_max = q <= sum_of_q / m**2, q <= largest_q / m
 def sharp_sum() -> None:
     know(run_is_psd(Ks, 1, m))
     know(tight(combined), positive(combined))
-    with fix(t, m) as tested:
+    with fix(t, m):
         own = base.at(t, t, bases)
-        know(tight(own), positive(own))
+        derive(base.q > 0, by=[tight(own), positive(own)])
+    with fix(t, m) as tested:
+        know(tight(own))
         share = alpha_sum.T @ Ks[t] @ alpha_sum
         rival = own.beats(base.q / q * alpha_sum)
         have(
@@ -52,7 +54,6 @@ def sharp_sum() -> None:
     have(harmonic, by=added * (1 / q**2))
 
     with fix(t, m) as tangents:
-        know(tight(base.at(t, t, bases)), positive(base.at(t, t, bases)))
         have(2 * m * q - base.q <= (m * q) ** 2 / base.q, by=square(m * q - base.q) * (1 / base.q))
     means = have(m**2 * q <= sum_of_q, by=[tangents, count(m) * (2 * m * q), added * m**2])
     have(by_sum, by=means * (1 / m**2))

@@ -31,9 +31,11 @@ def slack_repair() -> None:
     V, slack = combined.l1, squared_norm(xi_sum)
     know(run_is_psd(Ks, 1, m))
     know(lemma_3(combined.optimal), positive(combined), combined.l1_is_total)
-    with fix(t, m) as tested:
+    with fix(t, m):
         own = base.at(t, t, bases)
-        know(lemma_3(own.optimal), positive(own), own.l1_is_total)
+        derive(base.l1 > 0, by=[positive(own), own.l1_is_total])
+    with fix(t, m) as tested:
+        know(lemma_3(own.optimal), own.l1_is_total)
         factor, share = base.l1 / V, alpha_sum.T @ Ks[t] @ alpha_sum + C * slack / m
         derive(factor > 0)
         with fix(i, n):

@@ -17,7 +17,7 @@ from verify.authoring import (
     summation,
 )
 from verify.library import exponentials as exps
-from verify.library.reals import root_monotone, two_to_is_power
+from verify.library.reals import root_monotone, square, two_to_is_power
 from verify.library.signs import N, s
 from verify.library.svm import d, m, n, t
 
@@ -77,6 +77,10 @@ theorem_5.witnessed_by(witnesses.of_subsets)
 def appendix_d() -> None:
     size, share = summation(t, m, P[s, t]), squared_norm(own_weights[s, t])
     first_term = B * Sqrt(3 * real_power(size, 1 - log2(Rational(3, 2))))
+    with fix(s, N), fix(t, m):
+        derive(P[s, t] >= 0, by=square(P[s, t]))
+    with fix(s, N):
+        derive(chosen.q >= 0, by=derive(summation(t, m, P[s, t] * share) >= 0))
     with fix(s, N):
         marked = summation(t, m, P[s, t] * share)
         squares = derive(Eq(summation(t, m, P[s, t] ** 2 * share), marked), rewriting=subsets(s))

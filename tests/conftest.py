@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,10 +8,12 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+EFFORT = int(os.environ.get("VERIFY_EFFORT", "1"))  # multiplies the number of generated cases
 ROOT = Path(__file__).resolve().parents[1]
 
 settings.register_profile(
     "seeded",
+    max_examples=60 * EFFORT,
     derandomize=True,
     database=None,
     deadline=None,

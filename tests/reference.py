@@ -86,7 +86,7 @@ def _compound(parts):
     )
 
 
-terms = st.recursive(atoms, _compound, max_leaves=6)
+terms = st.deferred(lambda: st.recursive(atoms, _compound, max_leaves=6))
 
 
 @st.composite

@@ -235,3 +235,25 @@ def test_an_error_in_a_users_file_names_its_line(cli, tmp_path):
     )
     code, _, err = cli("check", path)
     assert code == 2 and "mine.py, line 2" in err and "Rational" in err
+
+
+@pytest.mark.parametrize(
+    "command, text",
+    [
+        ("prove", "q(K1)/min(1,0) <= 1"),
+        ("best", "q(K1) <= q(K1)/c + 0/(c-1)"),
+        ("prove", "q(K1*1e39**8 + K2) <= q(K2)"),
+        ("prove", "q(K1)" + "*1e39**2" * 20 + " <= 1"),
+    ],
+)
+def test_numbers_that_are_undefined_or_enormous_are_refused(cli, command, text):
+    assert cli(command, text)[0] == 2
+
+
+def test_a_constant_that_divides_is_said_to_be_positive():
+    found = verify.best("q(K1)/c <= q(K1)")
+    assert (found.upper, found.as_json()["assuming"]) == (1, "c > 0") and "least positive c" in str(
+        found
+    )
+    anything = verify.best("-q(K1) <= q(K1)/c")
+    assert (anything.verdict, anything.lower, anything.upper) == ("undecided", None, None)

@@ -43,7 +43,7 @@ def test_the_committed_reports_are_current(fresh_reports):
 
     def verdicts_and_statements(where):
         results = json.loads((where / "results.json").read_text())
-        for row in results["claims"]:
+        for row in [results, *results["claims"]]:
             del row["sha256"]  # the falsifier's draws may change with Hypothesis's version
         pages = [(where / row["report"]).read_text(encoding="utf-8") for row in results["claims"]]
         return results, [re.findall(r"(?ms)^## Statement$.*?(?=^## )", page) for page in pages]

@@ -4,9 +4,28 @@ import pkgutil
 import pytest
 
 from verify import library
-from verify.authoring import Claim, Eq, Hypothesis, array, derive, have, real, total
+from verify.authoring import (
+    Claim,
+    Definition,
+    Eq,
+    Exp,
+    Hypothesis,
+    Log,
+    Sqrt,
+    array,
+    derive,
+    have,
+    listed,
+    real,
+    real_power,
+    total,
+    two_to,
+)
 from verify.evidence.runner import Run, Settings
-from verify.library.svm import HALF, hard_margin, kernel, n
+from verify.library.svm import HALF, hard_margin, kernel, m, n
+from verify.logic.terms import Rejected
+from verify.notation.printer import latex
+from verify.report.pages import report
 from verify.tactics.lemma import Lemma
 
 x = real("x")
@@ -89,3 +108,48 @@ def test_a_statement_that_survives_is_undecided():
     claim.conjectures(shows=x**4 + 1 >= x)
     (result,) = checked(claim)
     assert (result.verdict, result.exit_code) == ("undecided", 3)
+
+
+@pytest.mark.parametrize(
+    "given, shows, body",
+    [
+        (x < 0, real_power(x, 3) > 0, lambda: derive(Exp(3 * Log(x)) > 0)),
+        (Eq(x, 0), Eq(x / x, 0), lambda: derive(Eq(x / x, 0), by=derive(Eq(x, 0)) * (1 / x))),
+        ((), Eq(0 / (x - 17), 0), lambda: None),
+        ((), Sqrt(x + 1000) ** 2 >= 0, lambda: None),
+    ],
+)
+def test_a_conclusion_that_may_be_undefined_is_no_pass(given, shows, body):
+    claim = Claim("undefined", "Undefined")
+    claim.proves(given=given, shows=shows)(body)
+    (result,) = checked(claim)
+    assert result.verdict == "error" and "may be undefined" in result.parts[0].rejection
+
+
+@pytest.mark.parametrize(
+    "given, shows, message",
+    [
+        (Eq(total(array("v", m)), 0), Eq(total(array("v", n)), 0), "used with the sizes"),
+        (x < 0, Definition("|{1}|", [x], x)(x) > 0, "both written"),
+        (x < 0, Definition("f({1})", [x], x)(x) > Definition("f({1})", [x], -x)(x), "both written"),
+        ((), two_to(-1) > 7, "negative power"),
+    ],
+)
+def test_a_statement_that_would_mislead_when_printed_gets_no_verdict(given, shows, message):
+    claim = Claim("misleading", "Misleading")
+    claim.conjectures(given=given, shows=shows)
+    (result,) = checked(claim)
+    assert result.verdict == "error" and message in result.problems[0]
+    assert report([result], Settings(), "Title", "again")["misleading.md"]
+
+
+def test_names_and_entries_that_would_look_alike():
+    assert latex(Eq(real("v_1"), array("v", n)[1])) == "v_1 =[v]_1"
+    for build in (
+        lambda: real("a₁"),
+        lambda: real("а"),
+        lambda: listed([[1, 2], [3]]),
+        lambda: listed([1, 2])[3],
+    ):
+        with pytest.raises(Rejected):
+            build()

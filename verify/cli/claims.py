@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import shlex
 import sys
 from argparse import Namespace
@@ -87,9 +88,11 @@ def _check(
             raise BadInput(str(error)) from error
         if options.out:
             say("Writing the reports")
-            folder.save(options.out, pages.report(results, settings, title, again, misprints))
+            folder.save(
+                options.out, files := pages.report(results, settings, title, again, misprints)
+            )
     if options.json:
-        print_json(pages.summary(results))
+        print_json(json.loads(files["results.json"]) if options.out else pages.summary(results))
     else:
         detailed = [r for r in results if r.exit_code or (misprints is None and r.claim in claims)]
         terminal.print_results(results, detailed)

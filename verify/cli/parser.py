@@ -110,6 +110,59 @@ def build_parser() -> Parser:
         made.add_argument("inequality", metavar="INEQUALITY", help="in quotes")
         out(made)
 
+    data = command(
+        "data",
+        "data:data",
+        "evaluate the theorems on your own data",
+        "docs/examples/rings.csv --kernel rbf:gamma=0.5 --kernel poly:degree=2,coef0=1",
+    )
+    data.add_argument(
+        "file", metavar="FILE", type=Path, help="CSV, TSV, LIBSVM, .npy or .npz, with two classes"
+    )
+    data.add_argument(
+        "--kernel",
+        action="append",
+        default=[],
+        metavar="SPEC",
+        help="linear, cosine, rbf:gamma=0.1 or poly:degree=2,gamma=1,coef0=1; any takes "
+        "columns=1-4+7; repeatable (default: a family scaled to the data)",
+    )
+    data.add_argument(
+        "--gram",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a kernel matrix, without labels; repeatable",
+    )
+    data.add_argument(
+        "--label", metavar="COL", help="the labels' column: a title, or a position from 1"
+    )
+    data.add_argument(
+        "--drop", action="append", default=[], metavar="COL", help="leave a column out; repeatable"
+    )
+    data.add_argument(
+        "-C", metavar="VALUE", help="allow slack, with this penalty (default: a hard margin)"
+    )
+    data.add_argument(
+        "--standardise",
+        "--standardize",
+        action="store_true",
+        help="give each feature mean 0 and variance 1",
+    )
+    data.add_argument(
+        "--skip-incomplete", action="store_true", help="leave out rows with a missing value"
+    )
+    data.add_argument(
+        "--time-limit",
+        type=whole_number(1, 10**6),
+        default=60,
+        metavar="SECONDS",
+        help="for each solve, after which its bracket so far is given (default: 60)",
+    )
+    digits(data)
+    out(data)
+
     recheck = command(
         "recheck", "recheck:recheck", "replay the evidence saved with a report", "reports"
     )

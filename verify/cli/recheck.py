@@ -6,7 +6,7 @@ from collections import Counter
 from ..logic.certificate import FORMAT
 from ..recheck import comparison
 from ..report.tables import print_table, verdict_cell
-from .console import print_json, progress
+from .console import print_json, printable, progress
 
 
 def recheck(options: Namespace) -> int:
@@ -35,7 +35,5 @@ def recheck(options: Namespace) -> int:
 
 def _remark(row: comparison.Row) -> str:
     if row.problem:
-        return "failed: " + "".join(
-            letter if letter.isprintable() else "?" for letter in row.problem
-        )
+        return f"failed: {printable(row.problem)}"
     return row.status + "".join(f", given {name}" for name in row.saved["cites"] if row.findings)

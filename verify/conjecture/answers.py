@@ -117,6 +117,7 @@ class Best(Answer):
     proved: Fraction | None = None
     attained: Fraction | None = None
     family: dict[str, Any] | None = None
+    only_positive: bool = False
 
     lower = property(lambda self: self.attained if self.least else self.proved)
     upper = property(lambda self: self.proved if self.least else self.attained)
@@ -133,7 +134,7 @@ class Best(Answer):
 
     @property
     def headline(self) -> str:
-        which = "least" if self.least else "greatest"
+        which = ("least" if self.least else "greatest") + " positive" * self.only_positive
         if self.verdict == "proved" and self.proved == self.attained:
             return f"The {which} c that works is {self.proved}: it is proved, and an instance attains it."
         if self.verdict == "proved":
@@ -146,7 +147,8 @@ class Best(Answer):
             return f"Unbounded: however {'large' if self.least else 'negative'} c is, an instance breaks it."
         if self.verdict == "undecided" and self.attained is not None:
             return (
-                f"Undecided: c must be at {'least' if self.least else 'most'} "
+                f"Undecided: {'a positive ' * self.only_positive}c must be "
+                f"at {'least' if self.least else 'most'} "
                 f"{values.approximately(self.attained)}, and no value near that was proved."
             )
         return super().headline
@@ -167,7 +169,13 @@ class Best(Answer):
             name: None if end is None else str(end)
             for name, end in (("lower", self.lower), ("upper", self.upper))
         }
-        return {"format": FORMAT, "verdict": self.verdict, **ends, "witness": self.witness}
+        return {
+            "format": FORMAT,
+            "verdict": self.verdict,
+            **ends,
+            "witness": self.witness,
+            "assuming": "c > 0" if self.only_positive else None,
+        }
 
 
 def prove(inequality: str, *, brief: bool = True) -> Answer:
@@ -228,6 +236,7 @@ def best(inequality: str, *, brief: bool = True) -> Best:
         proved,
         attained,
         found.family.kernels if found.family else None,
+        found.only_positive,
     )
 
 

@@ -36,6 +36,7 @@ class Bracket:
 
     least_is_best: bool
     gain: Term
+    only_positive: bool  # c divides, so only c > 0 is considered
     proof: Proof | None = None
     proved: Any = None
     witness: Example | None = None
@@ -90,7 +91,7 @@ class Search:
         return WIDTH * min(level**2, 1) / 2 if self.inverted else WIDTH
 
     def run(self) -> Bracket:
-        bracket = Bracket((self.direction > 0) != self.inverted, self.gain)
+        bracket = Bracket((self.direction > 0) != self.inverted, self.gain, self.inverted)
         witness, thorough = self._hardest(self.pool), False
         if not self.inverted and (
             family := unbounded(self.conjecture, self.needed, self.direction, two_points=False)
@@ -117,6 +118,8 @@ class Search:
                         break
                     continue
                 witness = self._tidiest(witness, level)
+                if self.inverted and self.direction * self.needed(witness) <= 0:
+                    return bracket
                 return replace(
                     bracket,
                     proof=proof,
@@ -139,7 +142,7 @@ class Search:
             if self.inverted
             else unbounded(self.conjecture, self.needed, self.direction, two_points=True)
         )
-        if family or not self.needed(witness):
+        if family or (self.inverted and self.direction * self.needed(witness) <= 0):
             return replace(bracket, family=family)
         return replace(bracket, witness=witness, attained=self.constant(self.needed(witness)))
 

@@ -16,7 +16,7 @@ from ..library.reals import max_is, square
 from ..logic.normal import normal, tidy
 from ..logic.rules import Theorem
 from ..logic.substitution import substitute
-from ..logic.terms import REAL, Add, Eq, Implies, Max, Rejected, Term, Variable
+from ..logic.terms import REAL, Add, Eq, Max, Rejected, Term, Variable, implying
 from ..notation.words import total
 from ..tactics.derived import gap, rewritten_by, use
 from ..tactics.facts import Fact, Hypothesis, Line, Progress, current
@@ -196,9 +196,7 @@ class Prover:
         theorem = use(general, *values, *premises)
 
         # That is the conjecture with Σα for each q and ‖α‖₁ that equals it. Put those back.
-        pattern = conjecture.relation
-        for formula in reversed(conjecture.defined):
-            pattern = Implies(formula, pattern)
+        pattern = implying(conjecture.defined, conjecture.relation)
         equations = {}
         for x, (name, machine) in conjecture.quantities.items():
             svm = conjecture.svms[machine]

@@ -12,10 +12,13 @@ from typing import Any, NoReturn
 from ..errors import BadInput
 from ..logic.normal import normal
 from ..logic.terms import REAL, Eq, Max, Rejected, Term, Variable, as_term
+from ..logic.values import value
 from ..notation.words import Min
+from ..svm.certificate import as_fmpq
 from .model import CONSTANT, Conjecture, Machine
 
 MAX_LENGTH, MAX_DEPTH, MAX_EXPONENT, MAX_MACHINES, MAX_KERNELS, MAX_DIGITS = 2000, 60, 8, 24, 20, 40
+MAX_BITS, TOO_LARGE = 300, "this comes to a number with more than 90 digits above or below the line"
 SPELLINGS = {"≤": "<=", "≥": ">=", "−": "-", "·": "*", "×": "*", "^": "**"}
 COMPARISONS: dict[type, Any] = {
     ast.LtE: Term.__le__, ast.Lt: Term.__lt__, ast.GtE: Term.__ge__, ast.Gt: Term.__gt__, ast.Eq: Eq,
@@ -85,6 +88,12 @@ class _Reader:
         )
 
     def term(self, node: ast.expr, depth: int) -> Term:
+        term = self._term(node, depth)
+        if any(c.height_bits() > MAX_BITS for c in normal(term).coefficients.values()):
+            self.fail(node, TOO_LARGE)
+        return term
+
+    def _term(self, node: ast.expr, depth: int) -> Term:
         if depth > MAX_DEPTH:
             self.fail(node, f"this is nested more than {MAX_DEPTH} deep")
         match node:
@@ -130,8 +139,10 @@ class _Reader:
         self.fail(node, "this has no meaning here; there are + - * / and whole powers")
 
     def divisor(self, node: ast.expr, term: Term) -> Term:
-        if normal(term) == 0:
+        if normal(term) == 0 or (not term.free and value(term, {}) == 0):
             self.fail(node, "this denominator is always zero")
+        if term.free == {CONSTANT} and term != CONSTANT:
+            self.fail(node, "c may divide only by itself, as in q(K1)/c")
         if term.free - {CONSTANT}:
             self.denominators.append(term)
         return term
@@ -165,9 +176,9 @@ class _Reader:
                 node = ast.copy_location(ast.BinOp(above, ast.Div(), below), node)
             case ast.Constant() | ast.Call(ast.Name("Rational")):
                 self.fail(node, "this is not a number")
-        if (found := normal(self.term(node, depth + 1))).degree:
+        if (found := self.term(node, depth + 1)).free:
             self.fail(node, "this must be a number")
-        return Fraction(str(found.constant))
+        return Fraction(str(value(found, {})))
 
     def quantity(self, name: str, call: ast.Call, depth: int) -> Variable:
         if len(call.args) != 1 or [keyword.arg for keyword in call.keywords] not in ([], ["C"]):
@@ -177,6 +188,8 @@ class _Reader:
             self.fail(call.args[0], "a kernel's weight cannot be negative")
         if not any(weights.values()):
             self.fail(call.args[0], "the weights are all zero, so there is no kernel here")
+        if any(as_fmpq(weight).height_bits() > MAX_BITS for weight in weights.values()):
+            self.fail(call.args[0], TOO_LARGE)
         C = self.number(call.keywords[0].value, depth + 1) if call.keywords else None
         if C is not None and C <= 0:
             self.fail(call.keywords[0].value, "C must be positive")

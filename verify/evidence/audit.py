@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ..logic.terms import Term
+from ..logic.terms import Rejected, Term
 from ..tactics.facts import Line, Progress
 from ..tactics.lemma import Lemma
 from ..tactics.scope import Scope
@@ -97,14 +97,20 @@ def _checked(
     printed: PrintedProof, line: Line, established: Collection[Term], writer: Writer, seed: int
 ) -> bool:
     statement = _on_its_own(printed, line)
-    if not line.theorem or not line.theorem.assumptions <= {*statement.premises, *established}:
+    if not line.theorem or not line.scope:
+        return False
+    try:
+        proof, defined = statement.close(line.theorem), statement.defined(line.scope)
+    except Rejected:
+        return False
+    if not proof.assumptions | defined.assumptions <= set(established):
         return False
     witness = None
     with suppress(Unmet):
         witness = completed(statement, next(iter(printed.examples), {}))
     if not (witness := witness or attack(statement, seed, 10).witness):
         return False
-    writer.add(statement.formula, proof=statement.close(line.theorem), instance=witness)
+    writer.add(statement.formula, proof=proof, domain=defined, instance=witness)
     return True
 
 

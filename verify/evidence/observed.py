@@ -15,7 +15,8 @@ from ..svm.certificate import as_fmpq
 
 
 def ball(lower: Fraction, upper: Fraction | None) -> arb:
-    assert upper is not None
+    if upper is None:
+        return arb(0, "inf")
     return arb(as_fmpq(lower)).union(arb(as_fmpq(upper)))
 
 

@@ -15,6 +15,7 @@ from flint import ctx
 from ..logic.certificate import BITS, Finding, replay
 from ..logic.terms import Rejected
 from ..logic.verdicts import judge
+from ..notation.legibility import check_legible
 from ..tactics.facts import Line, Progress
 from ..tactics.scope import Scope
 from .audit import Audit, audit, standing
@@ -121,6 +122,15 @@ class Run:
 
     def _settle(self, result: Result) -> None:
         claim, writer = result.claim, Writer(result.claim.id)
+        try:
+            for statement in claim.parts:
+                check_legible(statement.formula)
+        except Rejected as rejection:
+            result.verdict, result.problems = (
+                "error",
+                [f"The statement cannot be shown faithfully: {rejection}"],
+            )
+            return
         result.parts = [self._gather(statement, result, writer) for statement in claim.parts]
         result.certificate = writer.certificate
         beneath = {self.check(other).verdict for other in result.rests_on}
@@ -143,10 +153,12 @@ class Run:
             result.verdict, result.cites = verdict.status, sorted(verdict.cites)
 
     def _gather(self, statement: Statement, result: Result, writer: Writer) -> PartResult:
-        part, proof, progress = PartResult(statement), None, Progress(Scope())
+        part, progress = PartResult(statement), Progress(Scope())
+        proof = defined = None
         if statement.body:
             try:
-                proof, part.lines = statement.prove(progress), progress.lines
+                proof, defined = statement.prove(progress), statement.defined(progress.scope)
+                part.lines = progress.lines
             except Exception as failure:  # whatever an author's proof raises, it is not a proof
                 part.rejection = _explained(failure, statement.body)
         for used in progress.cited:
@@ -181,7 +193,7 @@ class Run:
         if part.counterexample:
             evidence = {"counterexample": part.counterexample}
         elif proof and witness:
-            evidence = {"proof": proof, "instance": witness}
+            evidence = {"proof": proof, "domain": defined, "instance": witness}
         elif statement.offered_as == "cited":
             evidence = {"cited": statement.source}
         unstated = [

@@ -24,18 +24,17 @@ from .terms import (
     Term,
     Variable,
     forall,
+    implying,
 )
 
 AXIOMS: dict[str, Theorem] = {}
 
 
 def _axiom(name: str, variables: list[Variable], *premises_then_conclusion: Term) -> Theorem:
-    *premises, formula = premises_then_conclusion
-    for premise in reversed(premises):
-        formula = Implies(premise, formula)
+    *premises, conclusion = premises_then_conclusion
 
     def state() -> Term:
-        return forall(variables, formula)
+        return forall(variables, implying(premises, conclusion))
 
     state.__name__ = name
     AXIOMS[name] = rule(state)()

@@ -7,7 +7,8 @@ name and its operands. A term is referred to by its position in "terms". A step 
 and its inputs, where k ≥ 0 is a term and k < 0 is step −k − 1.
 
 A part is {"statement": term} with one of:
-    "proof": step, "instance": instance   a proof, and an instance that meets its hypotheses
+    "proof": step, "domain": step, "instance": instance
+        a proof; a proof that its conclusion is defined; and an instance that meets its hypotheses
     "counterexample": instance
     "cited": source
 Its "title", and the hypotheses that it lists as "unstated", are only shown.
@@ -23,6 +24,7 @@ from typing import Any
 from flint import ctx, fmpq
 
 from . import axioms  # noqa: F401  (an axiom is a rule with no inputs)
+from .domains import domain
 from .evaluator import Evaluator, Truth
 from .rules import RULES, Theorem, require
 from .terms import (
@@ -38,6 +40,8 @@ from .terms import (
     Term,
     Variable,
     Word,
+    forall,
+    implying,
 )
 from .values import Environment, Undefined
 
@@ -108,11 +112,14 @@ def _finding(part: Any, terms: list[Term], theorems: list[Theorem]) -> Finding:
         require(truth is False, "the conclusion is not false on the counterexample")
         return Finding(statement, "refuted")
     if "proof" in part:
-        theorem = theorems[part["proof"]]
+        theorem, defined = theorems[part["proof"]], theorems[part["domain"]]
+        variables, hypotheses, conclusion = anatomy(statement)
+        needed = forall(variables, implying(hypotheses, domain(conclusion)))
+        require(defined.formula == needed, "the conclusion is not shown to be defined")
         require(theorem.formula == statement, "the proof is of another statement")
         truth = _conclusion_on(statement, part["instance"], terms)
         require(truth is not False, "the conclusion is false on the proof's own instance")
-        return Finding(statement, "proved", theorem.assumptions)
+        return Finding(statement, "proved", theorem.assumptions | defined.assumptions)
     return Finding(statement, "cited" if "cited" in part else "open")
 
 

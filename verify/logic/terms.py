@@ -287,3 +287,9 @@ def forall(variables: Any, formula: Term) -> Term:
     for variable in reversed(variables):
         formula = Forall(Lambda(variable, formula))
     return formula
+
+
+def implying(premises: Any, formula: Term) -> Term:
+    for premise in reversed(premises):
+        formula = Implies(premise, formula)
+    return formula

@@ -17,6 +17,7 @@ from ..logic.terms import (
     Family,
     Lambda,
     Largest,
+    Number,
     Rejected,
     Sum,
     Term,
@@ -25,13 +26,15 @@ from ..logic.terms import (
 )
 from .letters import GREEK
 
-NAME = r"[^\W\d_][^\W_]*(_[\w+]+)?'*"
+_LETTER = "A-Za-zα-ξπ-ωΓΔΘΛΞΠΣΦΨΩℓ"  # no two of these look alike
+NAME = f"[{_LETTER}][{_LETTER}0-9]*(_[{_LETTER}0-9_+]+)?'*"
 
 
 def _spelled(name: str) -> str:
-    if not re.fullmatch(NAME, name):
+    spelled = re.sub("[A-Za-z]+", lambda word: GREEK.get(word[0], word[0]), name)
+    if not re.fullmatch(NAME, spelled):
         raise Rejected(f"{name!r} is not a symbol's name, such as x, alpha_1 or K_1+2")
-    return re.sub("[A-Za-z]+", lambda word: GREEK.get(word[0], word[0]), name)
+    return spelled
 
 
 def integer(name: str) -> Variable:
@@ -109,6 +112,13 @@ class Array:
     def __getitem__(self, at: Any) -> Any:
         """An entry or, given fewer indices than dimensions, a row."""
         at = at if isinstance(at, tuple) else (at,)
+        for index, size in zip(map(as_term, at), self.shape, strict=False):
+            if (
+                isinstance(index, Number)
+                and isinstance(size, Number)
+                and not 1 <= index.value <= size.value
+            ):
+                raise Rejected(f"there is no entry {index.value} among {size.value}")
         if len(at) >= len(self.shape):
             return call(self.family, *at)
         return entrywise(self.shape[len(at) :], lambda *rest: self[*at, *rest], self, *at)

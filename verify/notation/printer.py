@@ -145,7 +145,7 @@ class Printer:
         head = plain("∀") + inner.loose(variable)
         if isinstance(term, Each):
             head += plain(" ∈ ") + self.extent(term.second, term.third)
-        elif variable.sort == INTEGER:
+        elif getattr(variable.sort, "gives", variable.sort) == INTEGER:
             head += plain(" ∈ ℤ")
         joint = ", " if isinstance(body, Each | Forall) else ": "
         return head + plain(joint) + inner.loose(body), Level.QUANTIFIER
@@ -231,7 +231,12 @@ class Printer:
             printed = self.show(head)
         if not arguments:
             return printed
-        simple = isinstance(head, Variable) and "_" not in head.name
+        # v₁ must not stand both for an entry of v and for a variable of that name.
+        simple = (
+            isinstance(head, Variable)
+            and "_" not in head.name
+            and not any(other.name == f"{head.name}_{text(arguments[0])}" for other in self.in_use)
+        )
         return self.style.entry(printed[0], list(map(self.loose, arguments)), simple), Level.ATOM
 
     def template(self, notation: str, arguments: Sequence[Term], gives: object) -> Printed:
@@ -323,6 +328,9 @@ def _is_whole(body: Term, indices: tuple[Variable, ...]) -> bool:
             return len(varying) == 1 and _is_whole(varying[0], indices)
         case Sum(Lambda() as summand, low, high):
             return (
-                constant(low + high) and not constant(summand) and _is_whole(summand.body, indices)
+                constant(low + high)
+                and not constant(summand)
+                and summand.first not in indices
+                and _is_whole(summand.body, indices)
             )
     return False

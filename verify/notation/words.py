@@ -124,6 +124,8 @@ def for_all(variables: Sequence[Any], formula: Term) -> Term:
 def listed(entries: Sequence[Any]) -> Array:
     """A vector, or from a list of rows a matrix, of fixed size. It is a polynomial in its index."""
     rows = [list(row) for row in entries] if isinstance(entries[0], Sequence) else [list(entries)]
+    if len(set(map(len, rows))) > 1:
+        raise Rejected("the rows of a matrix have one length")
     names = [
         [real(f"a_{r}{c}" if len(rows) < 10 else f"a_{r}+{c}") for c in range(len(rows[0]))]
         for r in range(len(rows))
@@ -151,10 +153,14 @@ def _pick(index: Term, entries: Sequence[Term]) -> Term:
     )
 
 
+# These mean what they always do, and need no gloss.
+_USUAL = (floor, absolute, Min, log2, real_power, two_to, dot, norm1, squared_norm, trace, form)
+STANDARD = [definition.word for definition in _USUAL]
+
+
 def is_standard(word: Word) -> bool:
-    """Is this one of the words above, which mean what they always do and need no gloss?"""
-    usual = (floor, absolute, Min, log2, real_power, two_to, dot, norm1, squared_norm, trace, form)
-    if any(word == definition.word for definition in usual):
+    """Is this one of the standard words, or an array that is written out?"""
+    if word in STANDARD:
         return True
     rows = [[0] * len(row.split(",")) for row in word.notation.split(";")]
     if not word.notation.startswith("[") or len(set(map(len, rows))) > 1:

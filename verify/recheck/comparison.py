@@ -16,7 +16,7 @@ from ..logic.certificate import FORMAT, Finding
 from ..logic.rules import require
 from ..logic.terms import Rejected
 from ..logic.verdicts import judge
-from ..report.markdown import shown
+from ..report.markdown import SIGNATURE, shown
 from .sandbox import Sandbox
 
 MAX_BYTES = 50 << 20
@@ -48,7 +48,7 @@ class Row:
 
 
 def recheck(folder: Path) -> list[Row]:
-    rows = _rows(folder)
+    rows, digests = _rows(folder)
     with Sandbox() as sandbox:
         for row in rows:
             _replay(row, folder, sandbox)
@@ -78,6 +78,10 @@ def recheck(folder: Path) -> list[Row]:
                     all(each.premises <= established for each in row.audited),
                     "its audit rests on a claim that is not confirmed",
                 )
+    for name, digest in digests.items():  # last, so that a sharper complaint comes first
+        for row in [each for each in rows if name == each.saved["report"]] or rows[:1]:
+            with row.blaming(name):
+                require(sha256(_read(folder, name)).hexdigest() == digest, "it has been altered")
     return rows + _only_in_the_index(folder, rows)
 
 
@@ -91,15 +95,21 @@ def _read(folder: Path, name: str) -> bytes:
         raise Rejected(str(error.strerror)) from error
 
 
-def _rows(folder: Path) -> list[Row]:
+def _rows(folder: Path) -> tuple[list[Row], dict[str, Any]]:
+    """The rows, and the digests of the pages."""
     try:
         results = json.loads(_read(folder, "results.json"))
         require(results["format"] == FORMAT, f"only format {FORMAT} is known")
+        require(
+            "claims" in results, "it lists no claims; a report of `data` holds nothing to replay"
+        )
         rows = [Row(saved) for saved in results["claims"]]
         for saved in results["claims"]:
             require(bool(re.fullmatch(r"[a-z0-9-]{1,60}", saved["id"])), "an id is malformed")
             require(
-                isinstance(saved["verdict"], str) and isinstance(saved["sha256"], dict),
+                isinstance(saved["cites"], list)
+                and isinstance(saved["verdict"], str)
+                and isinstance(saved["sha256"], dict),
                 "a row is malformed",
             )
             require(
@@ -109,9 +119,13 @@ def _rows(folder: Path) -> list[Row]:
         require(
             0 < len(rows) == len({row.saved["id"] for row in rows}), "it needs one row per claim"
         )
+        digests = dict(results["sha256"])
+        require(
+            all(re.fullmatch(r"[\w-]+\.md", name) for name in digests), "a page's name is malformed"
+        )
     except (Rejected, LookupError, TypeError, ValueError, RecursionError) as error:
         raise BadInput(f"{folder / 'results.json'} is not a list of results: {error}") from error
-    return rows
+    return rows, digests
 
 
 def _replay(row: Row, folder: Path, sandbox: Sandbox) -> None:
@@ -133,9 +147,9 @@ def _replay(row: Row, folder: Path, sandbox: Sandbox) -> None:
             )
             replayed = sandbox.replay(content, with_statement=path == own)
             require(replayed.id == name, "it belongs to another claim")
+            require(bool(replayed.findings), "it states nothing")
             if path == own:
                 row.findings, statement = replayed.findings, replayed.statement
-                require(bool(row.findings), "it states nothing")
             else:
                 row.audited = replayed.findings
     with row.blaming(audit):
@@ -152,27 +166,49 @@ def _replay(row: Row, folder: Path, sandbox: Sandbox) -> None:
             "it does not bear out the printed proof's standing",
         )
     with row.blaming(f"{name}.md"):
-        page = _read(folder, f"{name}.md").decode(errors="replace")
-        stated = [
-            section.strip() for section in re.findall(r"(?ms)^## Statement$.*?(?=^## |\Z)", page)
-        ]
-        require(stated == [statement] * bool(statement), "its statement is not the certificate's")
+        page = _page(folder, f"{name}.md")
+        stated = re.findall(r"(?ms)^## *Statement\b.*?(?=^## |\Z)", page)
         require(
-            re.findall(r"(?m)^\*\*(\w+)\.\*\*$", page) == [shown(verdict)],
-            "it shows another verdict",
+            list(map(str.strip, stated)) == [statement] * bool(statement),
+            "its statement is not the certificate's",
+        )
+        shows = re.findall(r"(?m)^\*\*(PASS|FAIL|cited|reproduced|undecided|error)\b", page)
+        require(shows == [shown(verdict)], "it shows another verdict")
+        require(
+            ("Cited, not proved" in page) == bool(row.saved["cites"]),
+            "it does not say what is cited",
         )
     with row.blaming("README.md"):
-        require(_index(folder).get(name) == shown(verdict), "it shows another verdict")
+        cells = (
+            name,
+            shown(verdict),
+            row.saved["printed_proof"] or "–",
+            ", ".join(map(str, row.saved["cites"])) or "–",
+        )
+        require(
+            [each for each in _index(folder) if each[0] == name] == [cells],
+            "it shows another verdict",
+        )
 
 
-def _index(folder: Path) -> dict[str, str]:
-    page = _read(folder, "README.md").decode(errors="replace")
-    return dict(re.findall(r"(?m)^\| \[([a-z0-9-]+)\]\(\S+\) \| (\w+) \|", page))
+def _page(folder: Path, name: str) -> str:
+    """Raw HTML could hide from a reader what is compared here, so a page may have only its own."""
+    page = _read(folder, name).decode(errors="replace").removeprefix(SIGNATURE)
+    prose = re.sub(r"(?ms)^(`{3,})(text|mermaid)\n.*?^\1$|</?(details|summary)>|\\.", "", page)
+    require("<" not in prose, "it has raw HTML")
+    return page
+
+
+def _index(folder: Path) -> list[tuple[str, ...]]:
+    return re.findall(
+        r"(?m)^\| \[([a-z0-9-]+)\]\(\S+\) \| (\w+) \| (\S+) \| ([^|]*) \|",
+        _page(folder, "README.md"),
+    )
 
 
 def _only_in_the_index(folder: Path, rows: list[Row]) -> list[Row]:
     try:
-        missing = sorted(_index(folder).keys() - {row.saved["id"] for row in rows})
+        missing = sorted({cells[0] for cells in _index(folder)} - {row.saved["id"] for row in rows})
     except Rejected:
         return []  # each row has said so
     problem = "results.json: it has no row for this claim, which README.md lists"

@@ -86,7 +86,10 @@ def report(
     if misprints is not None:
         files["errata.md"] = page("errata", **shared)
     files["README.md"] = page("index", graph=_graph(results), versions=versions, **shared)
-    files["results.json"] = as_file(table)
+    pages = {
+        name: sha256(content).hexdigest() for name, content in files.items() if name.endswith(".md")
+    }
+    files["results.json"] = as_file(table | {"sha256": pages})
     return files
 
 

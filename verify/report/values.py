@@ -17,7 +17,7 @@ from ..logic.certificate import BITS
 from ..logic.substitution import substitute
 from ..logic.terms import Add, Family, Max, Mul, Number, Term
 from ..logic.values import Undefined, value
-from ..notation.arrays import Array
+from ..notation.arrays import Array, integer
 from ..notation.letters import to_latex
 from ..notation.printer import SIGNS, latex, text
 from ..notation.styles import Latex, Style
@@ -92,7 +92,7 @@ def assignments(instance: Instance) -> Iterator[Equation]:
 
 
 def _slice(variable: Term, leading: tuple[int, ...]) -> Term:
-    return Array(variable, (Number(1),) * (len(leading) + 2))[leading].family
+    return Array(variable, (integer("n"),) * (len(leading) + 2))[leading].family
 
 
 @dataclass(frozen=True)

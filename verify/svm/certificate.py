@@ -24,14 +24,21 @@ def bracket(total: Any, quadratic: Any, least_margin: Any) -> tuple[Any, Any]:
     return total**2 / quadratic, quadratic / least_margin**2 if least_margin > 0 else None
 
 
-def refute_separability(block: fmpq_mat, rows: Sequence[int]) -> None:
-    """Raise NotSeparable if these rows, with this exact Gram matrix, hold a certificate."""
+def refute_separability(block: fmpq_mat, rows: Sequence[int], guess: Sequence[fmpq] = ()) -> None:
+    """Raise NotSeparable if these rows, with this exact Gram matrix, hold a certificate.
+
+    It is sought as a solution of (K + 11ᵀ)u = 1, which keeps to the guess where it has a choice.
+    """
     size = block.nrows()
-    ones = fmpq_mat(size, 1, [1] * size)
-    try:
-        u = (block + ones * ones.transpose()).solve(ones)
-    except ZeroDivisionError:
-        return
+    ones, u = fmpq_mat(size, 1, [1] * size), fmpq_mat(size, 1, list(guess) or [0] * size)
+    shifted = block + ones * ones.transpose()
+    errors = (ones - shifted * u).entries()
+    reduced, rank = fmpq_mat(
+        [[*row, error] for row, error in zip(shifted.tolist(), errors, strict=True)]
+    ).rref()
+    for row in reduced.tolist()[:rank]:
+        if (pivot := next(j for j, entry in enumerate(row) if entry)) < size:
+            u[pivot, 0] += row[size]
     total = sum(u.entries())
     if min(u.entries()) >= 0 and total > 0 and (u.transpose() * block * u)[0, 0] <= 0:
         weights = zip(rows, u.entries(), strict=True)

@@ -11,7 +11,6 @@ import numpy as np
 from flint import arb
 
 from .certificate import as_fmpq, bracket
-from .gram import FromGram
 from .problem import Problem
 
 NEAR = 1e-9  # a margin that floats cannot place this far from 1 is redone in balls
@@ -44,15 +43,18 @@ def enclose(
     support: np.ndarray,
     weights: np.ndarray,
     margins: np.ndarray,
-    tick: Callable[[], Any],
+    tick: Callable[[], Any] | None,
 ) -> Enclosure:
-    """`weights` are exact and nonnegative, and `margins` hold F·weights on the support."""
+    """`weights` are exact and nonnegative, and `margins` hold F·weights on the support.
+
+    With no `tick` there is no time left, and floats alone bound the other margins.
+    """
     floors, ceilings = problem.margin_bounds(support, weights)
     floors[support] = ceilings[support] = np.inf
     lows = [_lower(margin) for margin in margins]
     errors = [max(1 - low, _upper(margin) - 1) for low, margin in zip(lows, margins, strict=True)]
     near = np.flatnonzero(~(floors > 1 + NEAR))
-    if len(near) and not ceilings.min() < 1 - NEAR:
+    if len(near) and tick and not ceilings.min() < 1 - NEAR:
         outside = [_lower(margin) for margin in problem.product(near, support, tick)(weights)]
         floors[near] = np.nextafter(
             [float(low) if abs(low) < 1e9 else 0.0 for low in outside], -np.inf
@@ -94,16 +96,18 @@ def justified(problem: Problem, found: Enclosure) -> Enclosure:
     With t = μ/aᵀKa, μ = min Ka, and δᵢ ≤ 2t((Ka)ᵢ − μ) that vanish on the support: if K + diag δ is
     PSD, then on the simplex uᵀKu ≥ 2t·uᵀKa − t²aᵀKa − Σδᵢuᵢ ≥ μ²/aᵀKa, just as if K were PSD.
     """
-    gram = problem.matrix
-    if not isinstance(gram, FromGram):
+    if (gram := problem.matrix.supplied) is None:
         return found
     if problem.ridge:
         shift = float(min(problem.ridge / Fraction(gram.largest), Fraction(1))) * 0.49
         if gram.is_psd_with(np.full(problem.size, shift)):
             return _with_slack(problem, found, problem.ridge / 2)
-        return replace(found, l1=(found.l1[0], None), q=(-Fraction(0), None))
+        return replace(
+            found, l1=(found.l1[0], None), q=(-problem.size * gram.deficit / problem.ridge**2, None)
+        )
     if found.l1[1] is not None and found.least:
-        slope = 1.99 * float(found.least / found.quadratic)
+        steepness = found.least / found.quadratic * problem.scale / Fraction(gram.largest)
+        slope = 1.99 * float(min(steepness, Fraction(10**9)))
         shifts = slope * np.maximum(np.minimum(found.floors, 10) - 1, 0) * (found.floors > 1 + NEAR)
         shifts[found.support] = 0
         if gram.is_psd_with(shifts):

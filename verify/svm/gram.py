@@ -9,7 +9,7 @@ from operator import add
 from typing import Any
 
 import numpy as np
-from flint import arb_mat, fmpq_mat
+from flint import arb, arb_mat, fmpq_mat
 from scipy.linalg import eigh, issymmetric
 
 from ..errors import BadInput
@@ -42,6 +42,7 @@ class FromGram:
         self.parts = [
             rounding.Approximation(lambda at: self.matrix[at] / self.largest, scale, self.error)
         ]
+        self.supplied, self.radius = self, arb(max(self.matrix.diagonal().max(), 0)).sqrt()
         self.tolerance = ROUNDING * np.sqrt(self.size)  # on eigenvalues
 
     def _refuse_asymmetry(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import reduce
 from operator import add
 from typing import Any, Protocol
@@ -21,6 +22,11 @@ class Matrix(Protocol):
     """A kernel matrix, without its labels."""
 
     parts: list[rounding.Approximation]
+    supplied: Any  # the part that the user gave as numbers, and that may not be PSD; or None
+
+    @property
+    def radius(self) -> Any:
+        """The largest √k(x, x), or a millionth more."""
 
     def prepare(self, rows: np.ndarray) -> Any:
         """What `balls` needs to know of these rows."""
@@ -38,16 +44,22 @@ class Matrix(Protocol):
 class FromData:
     """The sum of some kernels on the rows of an array. It is PSD by construction."""
 
-    def __init__(self, data: Numbers, kernels: Sequence[Kernel]) -> None:
+    def __init__(
+        self, data: Numbers, kernels: Sequence[Kernel], rows: Sequence[int] | None = None
+    ) -> None:
+        """`rows` are the numbers by which a message should call the rows."""
         self.data, self.kernels = data, kernels
-        self.parts = []
+        self.parts, self.supplied = [], None
         for kernel in kernels:
             floats = data.floats[:, _columns(kernel)]
             if kernel.kind == "cosine" and len(zero := np.flatnonzero(~floats.any(axis=1))):
-                raise BadInput(
-                    f"row {zero[0] + 1} is all zeros, so the cosine kernel is undefined on it"
-                )
+                row = zero[0] + 1 if rows is None else rows[zero[0]]
+                raise BadInput(f"row {row} is all zeros, so the cosine kernel is undefined on it")
             self.parts.append(rounding.approximate(kernel, floats))
+
+    @property
+    def radius(self) -> Any:
+        return arb(as_fmpq(sum((part.scale for part in self.parts), Fraction(0)))).sqrt()
 
     def prepare(self, rows: np.ndarray) -> dict[Any, tuple[fmpz_mat, fmpz_mat, Any]]:
         """Integer factors whose product is −‖x − x′‖² for an RBF kernel, and otherwise x·x′."""
@@ -114,6 +126,30 @@ class FromData:
                 return other, row
             seen.setdefault((point.tobytes(), label), row)
         return None
+
+
+class Mixed:
+    """Kernels on data, plus supplied Gram matrices."""
+
+    def __init__(self, computed: Matrix, supplied: Matrix) -> None:
+        self.both, self.supplied = (computed, supplied), supplied
+        self.parts = computed.parts + supplied.parts
+        self.radius = (computed.radius**2 + supplied.radius**2).sqrt()
+
+    def prepare(self, rows: np.ndarray) -> Any:
+        return [each.prepare(rows) for each in self.both]
+
+    def balls(self, left: Any, right: Any) -> arb_mat:
+        return reduce(
+            add, (each.balls(a, b) for each, a, b in zip(self.both, left, right, strict=True))
+        )
+
+    def rationals(self, rows: np.ndarray) -> fmpq_mat | None:
+        return None
+
+    def twins(self, labels: np.ndarray) -> tuple[int, int] | None:
+        pair, other = (each.twins(labels) for each in self.both)
+        return pair if pair == other else None
 
 
 def _columns(kernel: Kernel) -> Any:

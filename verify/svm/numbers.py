@@ -39,6 +39,8 @@ class Numbers:
         if self.is_binary:
             return 1 << max(0, 53 - int(np.frexp(self.floats)[1].min()))
         distinct = set(self.source.ravel().tolist())
+        if all(isinstance(entry, str) for entry in distinct):
+            return 10 ** max(0, *(-int(Decimal(entry).as_tuple().exponent) for entry in distinct))
         return lcm(*{_fraction(entry).denominator for entry in distinct})
 
     def integers(self, at: Any) -> np.ndarray:
@@ -51,6 +53,7 @@ class Numbers:
 
 
 def _fraction(entry: Any) -> Fraction:
+    entry = Decimal(entry) if isinstance(entry, str) else entry
     if hasattr(entry, "as_integer_ratio"):
         return Fraction(*map(int, entry.as_integer_ratio()))
     return Fraction(entry)

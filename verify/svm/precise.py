@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -76,11 +77,20 @@ class Mpmath:
 
 def solve(matrix: Sequence[Sequence[Any]], digits: int, ridge: Any = 0) -> Optimum:
     """The hard-margin dual on a labelled PSD matrix plus ridge·I. Slack is ridge = 1/C."""
-    mp, size = context(digits), len(matrix)
+    for extra in (0, 100):  # a large q costs its own digits
+        with suppress(Unsolved):
+            return _solve(matrix, digits, ridge, digits + extra)
+    return _solve(matrix, digits, ridge, digits + 500)
+
+
+def _solve(
+    matrix: Sequence[Sequence[Any]], digits: int, ridge: Any, working_digits: int
+) -> Optimum:
+    mp, size = context(working_digits), len(matrix)
     kernel = np.array(
         [[mp.mpf(a) + ridge * (i == j) for j, a in enumerate(row)] for i, row in enumerate(matrix)]
     )
-    arithmetic = Mpmath(kernel, digits)
+    arithmetic = Mpmath(kernel, working_digits)
     support, weights = point = deque(search(arithmetic), maxlen=1)[0]
     rational = fmpq_mat([[exact(entry) for entry in row] for row in kernel])
     if 1 - point.mass <= mp.sqrt(arithmetic.tolerance):

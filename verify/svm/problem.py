@@ -17,7 +17,7 @@ from .certificate import as_fmpq
 from .matrices import Matrix
 from .search import Point
 
-SMALL = 500  # up to this many points, the search in balls keeps the whole matrix
+KEPT_BALLS = 500_000  # entries that the search in balls keeps, or works on at once
 
 
 class Problem:
@@ -104,8 +104,11 @@ class Problem:
 
         return times
 
-    def ball_block(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        prepared = [self.matrix.prepare(side) for side in (rows, columns)]
+    def ball_block(
+        self, rows: np.ndarray, columns: np.ndarray, prepared_rows: Any = None
+    ) -> np.ndarray:
+        left = self.matrix.prepare(rows) if prepared_rows is None else prepared_rows
+        prepared = left, self.matrix.prepare(columns)
         block = np.array(
             (self.matrix.balls(*prepared) * arb(as_fmpq(1 / self.scale))).mid().tolist()
         )
@@ -144,21 +147,27 @@ class InBalls:
     """At the working precision, on midpoints. Floats still rule out the rows that they can."""
 
     def __init__(self, problem: Problem, tick: Callable[[], Any]) -> None:
-        self.problem, self.tick = problem, tick
+        self.problem, self.tick, self._columns = problem, tick, dict[int, np.ndarray]()
         self.tolerance, self.ridge = (
             arb(2) ** -(ctx.prec * 7 // 8),
             arb(2) ** -(ctx.prec * 15 // 16),
         )
 
-    @cached_property
-    def _whole(self) -> np.ndarray:
-        return self.problem.ball_block(*[np.arange(self.problem.size)] * 2)
-
     def _block(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         self.tick()
-        if self.problem.size <= SMALL:
-            return self._whole[np.ix_(rows, columns)]
-        return self.problem.ball_block(rows, columns)
+        problem, kept = self.problem, self._columns
+        if problem.size * len(columns) > KEPT_BALLS:
+            return problem.ball_block(rows, columns)
+        if problem.size * len(kept) > 2 * KEPT_BALLS:
+            kept = self._columns = {j: kept[j] for j in columns if j in kept}
+        if missing := [j for j in columns if j not in kept]:
+            block = problem.ball_block(np.arange(problem.size), np.array(missing), self._everything)
+            kept.update(zip(missing, block.T, strict=True))
+        return np.column_stack([kept[j][rows] for j in columns])
+
+    @cached_property
+    def _everything(self) -> Any:
+        return self.problem.matrix.prepare(np.arange(self.problem.size))
 
     def solve(self, support: np.ndarray) -> Point | None:
         block = self._block(support, support) + 1
@@ -175,7 +184,8 @@ class InBalls:
                 ~(self.problem.margin_bounds(*point)[0] > float(room) * 1.001)
             )
             weights = arb_mat(len(point.support), 1, list(point.weights))
-            for rows in np.array_split(doubtful, -(-len(doubtful) // SMALL) or 1)[: len(doubtful)]:
+            step = max(1, KEPT_BALLS // len(point.support))
+            for rows in (doubtful[start : start + step] for start in range(0, len(doubtful), step)):
                 margins = arb_mat(self._block(rows, point.support).tolist()) * weights
                 shortfall[rows] = midpoints([room - margin for margin in margins.entries()])
         return shortfall

@@ -76,7 +76,7 @@ def _shrunk(data: np.ndarray) -> tuple[np.ndarray, Fraction]:
     """The points, divided by a number that leaves none longer than 1; and that number."""
     exponent = int(np.frexp(np.abs(data).max())[1])
     x = np.ldexp(data, -exponent)
-    longest = float(np.sqrt(np.einsum("ij,ij->i", x, x).max())) * (1 + 2.0**-20) or 1.0
+    longest = float(np.sqrt(np.einsum("ij,ij->i", x, x).max())) * (1 + 2.0**-24) or 1.0
     return x / longest, Fraction(longest) * Fraction(2) ** exponent
 
 

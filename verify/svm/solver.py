@@ -68,6 +68,7 @@ class Solver:
     def solve(self) -> Solution:
         """Raises NotSeparable, with its certificate."""
         reason, needed = "", math.ceil(self.digits * math.log2(10))
+        bits = needed + 64
         try:
             self._search(InFloats(self.problem), NOWHERE.support)
             extra = self._guard_bits()
@@ -76,14 +77,18 @@ class Solver:
             while not (self.found and self.found[-1].is_within(self.digits)):
                 if (extra := 2 * extra + 64) > MAX_EXTRA_BITS + 2 * needed:
                     raise _Stop("no certificate was found at the highest precision")
-                _ = getattr(self.problem.matrix, "deficit", None)  # refuses what is not a kernel
-                with ctx.workprec((needed + extra) * 4 // 3):
+                self._refuse_what_is_no_kernel()
+                with ctx.workprec(bits := (needed + extra) * 4 // 3):
                     self._search(InBalls(self.problem, self._tick), self.point.support)
                     self._try_to_finish(in_floats=False)
         except _Stop as stop:
             reason = str(stop)
-        with ctx.workprec(needed + 64):
+        with ctx.workprec(bits):
             return self._conclude(reason)
+
+    def _refuse_what_is_no_kernel(self) -> None:
+        if supplied := self.problem.matrix.supplied:
+            _ = supplied.deficit
 
     def _tick(self) -> None:
         if time.monotonic() > self.deadline:
@@ -142,27 +147,36 @@ class Solver:
         from scipy.optimize import nnls  # slow to import, and seldom needed
 
         matrix, labels, support = self.problem.matrix, self.problem.labels, self.point.support
-        _ = getattr(matrix, "deficit", None)
+        self._refuse_what_is_no_kernel()
         if pair := matrix.twins(labels):
             raise NotSeparable(dict.fromkeys(pair, Fraction(1, 2)))
-        candidates = [support] if self.point.weights.dtype == object else []
+        candidates: list[tuple[Any, Any]] = []
         with suppress(RuntimeError):  # Carathéodory: the same zero, from independent rows
             fewer = nnls(self.problem.block(support) + 1, np.ones(len(support)))[0]
-            candidates += [support[fewer > 1e-9], support[fewer > 0]]
-        for rows in candidates:
+            candidates += [(support[fewer > 1e-9], []), (support[fewer > 0], [])]
+        if self.point.weights.dtype == object:
+            order = np.argsort(
+                -self.point.weights, kind="stable"
+            )  # the heavy ones absorb corrections
+            candidates.append(
+                (support[order], [weight.fmpq() for weight in self.point.weights[order]])
+            )
+        for rows, guess in candidates:
             if len(rows) and (block := matrix.rationals(rows)) is not None:
                 for i, j in np.argwhere(np.outer(labels[rows], labels[rows]) < 0).tolist():
                     block[i, j] = -block[i, j]
-                refute_separability(block, list(rows))
+                refute_separability(block, list(rows), guess)
 
     def _conclude(self, reason: str) -> Solution:
         problem, (support, weights) = self.problem, self.point
         if reason and len(support):  # the bracket so far
-            room = arb(1) - self.point.mass
-            weights = midpoints(midpoints(weights) / (room if room > 0 else 1))
+            weights = midpoints(weights)
             margins = problem.product(support, support, lambda: None)(weights)
-            with suppress(_Stop):
-                self.found.append(enclose(problem, support, weights, margins, self._tick))
+            unit = arb(sum(weights) / sum(weights * margins))  # the best multiple
+            if unit > 0:
+                self.found.append(
+                    enclose(problem, support, weights * unit.mid(), margins * unit.mid(), None)
+                )
         if not self.found:
             return Solution(
                 "undecided", None, [], [], (Fraction(0), None), (Fraction(0), None), reason

@@ -43,6 +43,7 @@ class Line:
     continues: bool = False  # its left side is the right side of the line before
     claim: Term | None = None  # the line on its own: under the blocks that it stands in
     theorem: Theorem | None = None  # None if, in an audit, no proof was found
+    scope: Scope | None = None  # in an audit, what was known outside every block
     correction: Line | None = None
 
     @property

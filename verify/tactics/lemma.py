@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import count
 from typing import Any
 
+from ..logic.domains import domain
 from ..logic.rules import Theorem
-from ..logic.terms import And, Forall, Implies, Lambda, Rejected, Term, Variable, as_term, forall
+from ..logic.terms import (
+    And,
+    Forall,
+    Implies,
+    Lambda,
+    Rejected,
+    Term,
+    Variable,
+    as_term,
+    forall,
+    implying,
+)
 from ..notation.arrays import term_of
 from .facts import Fact, Progress, hypotheses_of
+from .leftover import Stuck
 from .scope import Scope
 from .search import prove
 from .signs import BASIC_FACTS
@@ -44,10 +57,7 @@ class Lemma(Fact):
 
     @cached_property
     def formula(self) -> Term:
-        implication = reduce(
-            lambda rest, first: Implies(first, rest), self.premises[::-1], self.shows
-        )
-        return forall(self.variables, implication)
+        return forall(self.variables, implying(self.premises, self.shows))
 
     @cached_property
     def theorem(self) -> Theorem:
@@ -57,6 +67,13 @@ class Lemma(Fact):
         """Run the proof, recording it in `progress`."""
         run(self.body or (lambda: None), self.given, progress)
         return self.close(prove(self.shows, progress.scope))
+
+    def defined(self, scope: Scope) -> Theorem:
+        """That the conclusion is defined, from what is known at the end of the proof."""
+        try:
+            return closed(prove(domain(self.shows), scope), self.variables, self.premises)
+        except Stuck as stuck:
+            raise Rejected(f"the conclusion may be undefined: {stuck}") from stuck
 
     def close(self, conclusion: Theorem) -> Theorem:
         """The whole formula, from a proof of its conclusion under its hypotheses."""

@@ -10,6 +10,7 @@ from ..logic.normal import normal
 from ..logic.rules import Theorem, assume, combine, conjoin, conjunct, discharge, generalise
 from ..logic.substitution import call, index_for, spelled_out, unfold
 from ..logic.terms import (
+    FALSE,
     And,
     Each,
     Eq,
@@ -60,7 +61,10 @@ def _prove(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
         case Implies(premise, conclusion):
             inner = scope.knowing([assume(premise)])
             given = [*given, *inner.relations[len(scope.relations) :]]
-            theorem = discharge(premise, _prove(conclusion, inner, given))
+            try:
+                theorem = discharge(premise, _prove(conclusion, inner, given))
+            except Stuck as stuck:
+                raise (Stuck(formula, ()) if conclusion == FALSE else stuck) from None
         case Each() if found := _case_by_case(formula, scope):
             theorem = found
         case Each(_, low, high):

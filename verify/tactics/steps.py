@@ -88,6 +88,7 @@ def have(
         except Stuck:
             if not progress.audit:
                 raise
+        line.scope = progress.blocks[0].outer if progress.blocks else progress.scope
         for block in reversed(progress.blocks if progress.audit else []):
             line.claim = block.enclose(line.claim)
             line.theorem = line.theorem and block.close(line.theorem)

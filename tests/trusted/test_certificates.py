@@ -1,0 +1,216 @@
+import copy
+import json
+
+import pytest
+from conftest import ROOT
+
+from verify.logic.certificate import Finding, replay
+from verify.logic.terms import Rejected
+from verify.logic.verdicts import Verdict, judge
+
+# 5 is "for all x, x ≥ 0 ⇒ x ≥ 0", which is proved; 10 is "for all x, x ≥ 0 ⇒ x ≥ 1", which is false.
+TERMS = [
+    ["Variable", "x", "real"], ["Number", "0"], ["Le", 1, 0], ["Implies", 2, 2], ["Lambda", 0, 3],
+    ["Forall", 4], ["Number", "1"], ["Le", 6, 0], ["Implies", 2, 7], ["Lambda", 0, 8], ["Forall", 9],
+    ["Variable", "k", "integer"], ["Variable", "v", [["integer"], "integer"]], ["Le", 6, 1],
+]  # fmt: skip
+STEPS = [
+    ["assume", 2],
+    ["discharge", 2, -1],
+    ["generalise", 0, -2],
+    ["assume", 10],
+    ["conjoin"],
+    ["discharge", 2, -5],
+    ["generalise", 0, -6],
+]
+
+
+def instance(number, *more):
+    return {"values": [[0, [[number]]], *more], "advice": []}
+
+
+def certificate(part=None, **changes):
+    part = part or {"statement": 5, "proof": 2, "domain": 6, "instance": instance("1")}
+    return copy.deepcopy({"format": 1, "terms": TERMS, "steps": STEPS, "parts": [part]} | changes)
+
+
+def test_each_kind_of_part():
+    parts = [
+        {
+            "statement": 5,
+            "proof": 2,
+            "domain": 6,
+            "instance": instance("1", [11, [["-2"]]], [12, [[1, "3"]]]),
+        },
+        {"statement": 10, "counterexample": instance("1/2")},
+        {"statement": 10, "cited": "a book"},
+        {"statement": 10},
+        {"statement": 10, "proof": 3, "domain": 6, "instance": instance("1")},
+    ]
+    found = replay(certificate(parts=parts))
+    assert [each.status for each in found] == ["proved", "refuted", "cited", "open", "proved"]
+    assert not found[0].premises and found[4].premises == {found[1].statement}
+    with pytest.raises(AttributeError):
+        found[3].status = "proved"
+
+
+@pytest.mark.parametrize(
+    "wrong, message",
+    [
+        (certificate(format=2), "format"),
+        (
+            certificate({"statement": 10, "proof": 2, "domain": 6, "instance": instance("1")}),
+            "another statement",
+        ),
+        (
+            certificate({"statement": 2, "proof": 0, "domain": 6, "instance": instance("1")}),
+            "closed",
+        ),
+        (certificate({"statement": 1}), "closed"),
+        (
+            certificate({"statement": 5, "proof": 2, "domain": 6, "instance": instance("-1")}),
+            "hypotheses",
+        ),
+        (certificate({"statement": 5, "proof": 2, "domain": 6}), "malformed"),
+        (
+            certificate({"statement": 10, "proof": 3, "domain": 6, "instance": instance("0")}),
+            "own instance",
+        ),
+        (certificate({"statement": 10, "counterexample": instance("1")}), "not false"),
+        (certificate({"statement": 10, "counterexample": instance("-1")}), "hypotheses"),
+        (certificate({"statement": 10, "counterexample": instance("0.5")}), "p/q"),
+        (certificate({"statement": 10, "counterexample": instance("1/0")}), "malformed"),
+        (
+            certificate({"statement": 10, "counterexample": instance("0", [11, [["1/2"]]])}),
+            "cannot be",
+        ),
+        (
+            certificate({"statement": 10, "counterexample": instance("0", [12, [[1, "1/2"]]])}),
+            "cannot be",
+        ),
+        (
+            certificate({"statement": 10, "counterexample": instance("0", [1, [["1"]]])}),
+            "only a variable",
+        ),
+        (certificate(steps=[["Theorem", 5]]), "malformed"),
+        (certificate(steps=[["assume", -1]]), "malformed"),
+        (certificate(steps=[["conjoin", 2]]), "malformed"),
+        (certificate(terms=[*TERMS, ["Relation", 0, 0]]), "malformed"),
+        (certificate(terms=[*TERMS, ["Number", 1]]), "malformed"),
+        ([], "malformed"),
+    ],
+)
+def test_a_wrong_certificate_is_rejected(wrong, message):
+    with pytest.raises(Rejected, match=message):
+        replay(wrong)
+
+
+def test_an_undecided_formula_is_no_counterexample_and_meets_no_hypothesis():
+    terms = [*TERMS, ["Inverse", 0], ["Le", 6, 14], ["Lambda", 0, 15], ["Forall", 16],
+             ["Implies", 15, 13], ["Lambda", 0, 18], ["Forall", 19]]  # fmt: skip
+    for statement in (17, 20):
+        with pytest.raises(Rejected):
+            replay(
+                certificate({"statement": statement, "counterexample": instance("0")}, terms=terms)
+            )
+
+
+def test_a_proof_must_show_that_its_conclusion_is_defined():
+    """For all x, 0/x ≥ 0 follows by the rules, and is no PASS. Given x ≠ 0 it is one."""
+    terms = [
+        *TERMS,
+        ["Inverse", 0],
+        ["Mul", 1, 14],
+        ["Le", 1, 15],
+        ["Lambda", 0, 16],
+        ["Forall", 17],
+        ["Eq", 0, 1],
+        ["Implies", 19, 13],
+        ["Implies", 20, 16],
+        ["Lambda", 0, 21],
+        ["Forall", 22],
+    ]
+    steps = [
+        ["combine", 16],
+        ["generalise", 0, -1],
+        ["conjoin"],
+        ["generalise", 0, -3],
+        ["discharge", 20, -1],
+        ["generalise", 0, -5],
+        ["assume", 20],
+        ["conjoin", -7],
+        ["discharge", 20, -8],
+        ["generalise", 0, -9],
+        ["assume", 10],
+        ["conjoin", -10, -11],
+        ["conjunct", -12, 1],
+    ]
+
+    def found(statement, proof, domain):
+        part = {"statement": statement, "proof": proof, "domain": domain, "instance": instance("1")}
+        return replay(certificate(part, terms=terms, steps=steps))[0]
+
+    with pytest.raises(Rejected, match="defined"):
+        found(18, 1, 3)
+    assert (found(23, 5, 9).status, found(23, 5, 9).premises) == ("proved", set())
+    assert len(found(23, 5, 12).premises) == 1
+
+
+def test_deep_nesting_is_rejected():
+    terms = [*TERMS, *(["Exp", k] for k in [0, *range(14, 5000)]), ["Le", 1, 5000]]
+    with pytest.raises(Rejected, match="deeply"):
+        replay(certificate(terms=terms, steps=[["combine", 5001]]))
+
+
+def proved(name, *premises):
+    return [Finding(name, "proved", frozenset(premises))]
+
+
+def test_verdicts():
+    findings = {
+        "far": proved("F", "N", "B"),
+        "near": proved("N", "C"),
+        "base": proved("B"),
+        "cited": [Finding("C", "cited")],
+        "cited again": [Finding("B2", "cited")],
+        "proved again": proved("B2"),
+        "prefers a proof": proved("P", "B2"),
+        "mixed": [*proved("M"), Finding("X", "refuted")],
+        "on mixed": proved("O", "M"),
+        "on refuted": proved("R", "X"),
+        "partly": [*proved("Y"), Finding("Z", "open")],
+        "partly cited": [*proved("V"), Finding("W", "cited")],
+        "on partly": proved("Q", "Y"),
+        "two parts": [*proved("T"), *proved("U", "unknown")],
+        "circle": proved("1", "2"),
+        "round": proved("2", "1"),
+        "empty": [],
+    }
+    settled = {
+        "far": Verdict("proved", frozenset({"near", "base"}), frozenset({"cited"})),
+        "near": Verdict("proved", frozenset({"cited"}), frozenset({"cited"})),
+        "base": Verdict("proved"),
+        "proved again": Verdict("proved"),
+        "cited": Verdict("cited"),
+        "cited again": Verdict("cited"),
+        "prefers a proof": Verdict(
+            "proved", frozenset({"cited again"}), frozenset({"cited again"})
+        ),
+        "mixed": Verdict("refuted"),
+    }
+    assert judge(findings) == dict.fromkeys(findings, Verdict("undecided")) | settled
+    with pytest.raises(AttributeError):
+        settled["mixed"].status = "proved"
+
+
+def test_the_committed_certificates_replay():
+    rows = [
+        row
+        for row in json.loads((ROOT / "reports/results.json").read_bytes())["claims"]
+        if row["certificate"]
+    ]
+    saved = {
+        row["id"]: json.loads((ROOT / "reports" / row["certificate"]).read_bytes()) for row in rows
+    }
+    verdicts = judge({name: replay(each) for name, each in saved.items()})
+    assert [verdicts[row["id"]].status for row in rows] == [row["verdict"] for row in rows]
