@@ -145,7 +145,7 @@ def whole_command(n, *options):
         )
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10
     print(
-        f"| {n:,} | {' '.join(options) or 'the usual five kernels'} | {time.perf_counter() - start:.1f} | {peak} |",
+        f"| {n:,} | {' '.join(options) or 'none'} | {time.perf_counter() - start:.1f} | {peak} |",
         flush=True,
     )
 
@@ -166,8 +166,8 @@ def main():
         "\nMilliseconds; after a peer's, how many times faster we are from data / from a Gram matrix.\n"
     )
     print(
-        "| Kernel | n | Support | From data | From Gram | cvxpy + Clarabel | NNLS + mpmath | LIBSVM + `arb_mat.solve` "
-        "| The same, `approx` | `SVC` |\n" + "|---" * 10 + "|"
+        "| Kernel | n | Support | From data | From Gram | cvxpy + Clarabel | NNLS + mpmath "
+        "| LIBSVM + `arb_mat.solve` | The same, `approx` | `SVC` |\n" + "|---" * 10 + "|"
     )
     with threadpool_limits(1):
         for case in CASES:

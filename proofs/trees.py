@@ -37,13 +37,15 @@ def label_length(m: int) -> int:
     return (m - 1).bit_length()
 
 
-def leaves(tree: Tree, depth: int = 0) -> Iterator[tuple[int, int]]:
+def leaves(tree: Tree) -> Iterator[tuple[int, int]]:
     """Each leaf's number and depth, from left to right."""
-    if isinstance(tree, int):
-        yield tree, depth
-    else:
-        for child in tree:
-            yield from leaves(child, depth + 1)
+    pending = [(tree, 0)]
+    while pending:
+        tree, depth = pending.pop()
+        if isinstance(tree, int):
+            yield tree, depth
+        else:
+            pending += (tree[1], depth + 1), (tree[0], depth + 1)
 
 
 def side_by_side(m: int) -> dict[str, Tree | None]:

@@ -26,6 +26,8 @@ HABITS = {
     "title and empty rows": "Data, 2026\n,,\n\na,b,c,kind\n"
     + joined(rows=[["0", *row] for row in ROWS])
     + ",,,\nEnd of file\n",
+    "an empty column": "a,,b,kind,notes\n" + joined(rows=[[row[0], "", *row[1:]] for row in ROWS]),
+    "one word, two spellings": joined().replace("no", "no\u0301", 1).replace("no\n", "n\xf3\n"),
     "label first": joined(rows=[[row[2], *row[:2]] for row in ROWS]),
     "titled label": "Class,a,b\n"
     + joined(rows=[[str(int(row[2] == "yes")), *row[:2]] for row in ROWS]),
@@ -37,7 +39,7 @@ HABITS = {
     + joined(rows=[[str(900 + k), *row] for k, row in enumerate(ROWS)]),
     "pandas index": ",a,b,kind\n" + joined(rows=[[str(k), *row] for k, row in enumerate(ROWS)]),
     "exponents and true minus signs": joined().replace("0.1", "1E-1").replace("\n-", "\n−"),
-    "LIBSVM": "# note\n+1 qid:3 1:0.1 \n\n-1 qid:3 1:-0.1 # why\n+1 qid:3 1:0.3 2:1.5\n-1 qid:3 1:-0.25 2:2\n",
+    "LIBSVM": "#\n+1 qid:3 1:0.1 \n\n-1 qid:3 1:-0.1 # why\n+1 qid:3 1:0.3 2:1.5\n-1 qid:3 1:-0.25 2:2\n",
     "LIBSVM from index 0": "1 0:0.1\n2 0:-0.1\n1 0:0.3 1:1.5\n2 0:-0.25 1:2\n",
     "byte order mark": ("a,b,kind\n" + joined()).encode("utf-8-sig"),
     "UTF-16": ("é\tb\tkind\n" + joined("\t")).encode("utf-16"),
@@ -78,7 +80,7 @@ def outcomes(checks):
 @pytest.mark.parametrize("habit", HABITS)
 def test_a_file_as_people_save_it(data, habit):
     found = data(HABITS[habit], "--kernel", "linear")
-    assert found["n"] == 4 and found["d"] == (3 if "title and" in habit else 2)
+    assert found["n"] == 4 and found["d"] == 2 + ("title and" in habit)
     assert encloses(found["kernels"][0], 100) and sorted(found["classes"].values()) == [2, 2]
 
 

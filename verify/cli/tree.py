@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from .console import print_json
 from .loading import paper
 
 MAX_DRAWN = 32
@@ -24,7 +24,7 @@ def show(options: Namespace) -> int:
     if options.json:
         balanced, zero, one = depths.values()
         appendix_b = {"zero_based": zero, "one_based": one}
-        print_json({"format": 1, "m": m, "depths": balanced, "appendix_b": appendix_b})
+        print(json.dumps({"format": 1, "m": m, "depths": balanced, "appendix_b": appendix_b}))
         return 0
 
     if m <= MAX_DRAWN:

@@ -7,6 +7,7 @@ linear inequalities. Those are then proved of the SVMs themselves, and put in.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -105,6 +106,12 @@ class Prover:
             except NoProof:
                 if (atom := next((each for c in conditions for each in maxima(c)), None)) is None:
                     raise
+        if not conditions:
+            with suppress(Stuck):  # that a max is at least each of its parts may be enough
+                return derive(goal)
+        return self._split(goal, conditions, atom)
+
+    def _split(self, goal: Term, conditions: list[Term], atom: Term) -> Fact:
         self.cases += 1
         if self.cases > MAX_CASES:
             raise NoProof

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-import cvxpy as cp
 import numpy as np
 from flint import fmpq, fmpq_mat
 from scipy import sparse
@@ -57,6 +56,8 @@ class System:
 
     def in_floats(self, minimise: Polynomial | None = None) -> np.ndarray | None:
         """A point that minimises this, or else lies as far inside as it can. It may be wrong."""
+        import cvxpy as cp  # slow to import, and a simple counterexample needs none of it
+
         x, margin = cp.Variable(self.size), cp.Variable()
 
         def at_x(entries: Sequence[Any]) -> Any:

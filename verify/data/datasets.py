@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,7 +21,7 @@ from . import files
 from .delimited import MISSING, Table, decimals, is_number
 
 LABEL_NAMES = {"label", "labels", "class", "target", "outcome"}
-IDENTIFIER = re.compile(r"(.*[ _.-])?id|index|row|unnamed: 0|", re.IGNORECASE)
+IDENTIFIER, ROW_NUMBER_NAMES = re.compile(r"(.*[ _.-])?id"), {"index", "row", "unnamed: 0"}
 
 
 @dataclass
@@ -64,6 +65,9 @@ def load(
         table, labels = contents.table, contents.labels
         left_out = {_column(table, name) for name in drop}
         notes = table.notes + [f"{table.name(k)} dropped" for k in sorted(left_out)]
+        left_out |= {
+            k for k, cells in enumerate(table.cells.T) if all(cell == "" for cell in cells)
+        }
         if labels is None:
             column = _column(table, label) if label is not None else _label_column(table, left_out)
             labels, left_out = table.cells[:, column], left_out | {column}
@@ -141,7 +145,7 @@ def _missing(cells: np.ndarray) -> np.ndarray:
 
 def _class_name(label: Any) -> str:
     """Yes and yes are one class, and so are 1, +1 and 1.0."""
-    text = str(label).strip().casefold()
+    text = unicodedata.normalize("NFKC", str(label)).strip().casefold()
     return f"{Decimal(text.replace(',', '.')).normalize() + 0:f}" if is_number(text) else text
 
 
@@ -170,22 +174,24 @@ def _column(table: Table, name: str) -> int:
 
 
 def _label_column(table: Table, dropped: set[int]) -> int:
-    """The one with a label's usual title; else the only one with a few words in it; else the last."""
+    """The one with a label's usual title; else the only one of words, or of two words; else the last."""
     columns = [k for k in range(table.cells.shape[1]) if k not in dropped]
     if not columns:
         raise BadInput("no column is left")
     titled = [k for k in columns if table.header and table.header[k].casefold() in LABEL_NAMES]
-    worded = [
-        k
+    words = {
+        k: len(set(map(_class_name, table.cells[:, k])))
         for k in columns
-        if table.cells.dtype == object
-        and sum(
-            not is_number(cell) and cell.lower() not in MISSING for cell in table.cells[:200, k]
-        )
-        > len(table.cells[:200]) / 2
-        and len({cell.casefold() for cell in table.cells[:, k]}) <= max(2, len(table.cells) / 2)
-    ]
-    return next((found[0] for found in (titled, worded) if len(found) == 1), columns[-1])
+        if _is_words(table.cells[:200, k])
+    }
+    few = [k for k, count in words.items() if count <= max(2, len(table.cells) / 2)]
+    two = [k for k, count in words.items() if count == 2]
+    return next((found[0] for found in (titled, few, two) if len(found) == 1), columns[-1])
+
+
+def _is_words(cells: np.ndarray) -> bool:
+    words = [cell for cell in cells if isinstance(cell, str) and cell.lower() not in MISSING]
+    return sum(not is_number(cell) for cell in words) > len(cells) / 2
 
 
 def _other_label_columns(table: Table) -> str:
@@ -201,20 +207,25 @@ def _without_identifiers(table: Table, columns: list[int], notes: list[str]) -> 
     """A column whose title says so is left out. One that only looks like it is kept, and pointed out."""
     kept = []
     for k in columns:
-        values = table.cells[:, k].tolist() if k == 0 or table.header else []
-        titled = (
-            table.header and IDENTIFIER.fullmatch(table.header[k]) and (table.header[k] or k == 0)
+        title = table.header[k].casefold() if table.header else None
+        counts_rows = (k == 0 or title in ROW_NUMBER_NAMES) and _is_serial(
+            table.cells[:, k].tolist()
         )
-        mostly_distinct = len(set(values)) > 0.8 * len(table.cells)
-        whole = all(re.fullmatch(r"[0-9]+(\.0)?", str(value)) for value in values)
-        if (titled and (table.header or [""])[k].casefold() not in ("index", "row")) or (
-            titled and mostly_distinct and whole
+        if (
+            IDENTIFIER.fullmatch(title or "")
+            or (counts_rows and title in ROW_NUMBER_NAMES)
+            or (title, k) == ("", 0)
         ):
             notes.append(f"{table.name(k)} left out as an identifier")
             continue
-        if k == 0 and len(values) > 10 and mostly_distinct and whole:
+        if counts_rows and len(table.cells) > 10:
             notes.append(
                 f"{table.name(k)} is a feature, but looks like an identifier: --drop 1 leaves it out"
             )
         kept.append(k)
     return kept
+
+
+def _is_serial(values: list[Any]) -> bool:
+    whole = all(re.fullmatch(r"[0-9]+(\.0)?", str(value)) for value in values)
+    return whole and len(set(values)) > 0.8 * len(values)

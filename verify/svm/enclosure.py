@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -51,22 +52,18 @@ def enclose(
     """
     floors, ceilings = problem.margin_bounds(support, weights)
     floors[support] = ceilings[support] = np.inf
-    lows = [_lower(margin) for margin in margins]
-    errors = [max(1 - low, _upper(margin) - 1) for low, margin in zip(lows, margins, strict=True)]
     near = np.flatnonzero(~(floors > 1 + NEAR))
     if len(near) and tick and not ceilings.min() < 1 - NEAR:
-        outside = [_lower(margin) for margin in problem.product(near, support, tick)(weights)]
-        floors[near] = np.nextafter(
-            [float(low) if abs(low) < 1e9 else 0.0 for low in outside], -np.inf
-        )
+        outside = list(problem.product(near, support, tick)(weights))
+        floors[near] = np.nextafter([float(margin.lower()) for margin in outside], -np.inf)
     else:
-        outside = list(map(Fraction, floors[near])) if np.isfinite(floors[near]).all() else None  # type: ignore[assignment]
+        outside = list(map(arb, floors[near]))
 
     least = residual = None
-    if outside is not None:
-        least = min([*lows, *outside, Fraction(1)])
-        errors += [1 - low for low in outside if low < 1]
-        residual = max(errors) * (int(len(errors) ** 0.5) + 1)
+    if all(map(arb.is_finite, outside)):
+        least = _lower(reduce(arb.min, [*margins, *outside], arb(1)))
+        errors = [*(margins - 1), *((margin - 1).min(arb(0)) for margin in outside)]
+        residual = _upper(arb(sum(error.abs_upper() ** 2 for error in errors)).abs_upper().sqrt())
     quadratic = _upper(sum(weights * margins))
     low, high = bracket(_lower(sum(weights)), quadratic, least or 0) if quadratic > 0 else (0, None)
     l1 = low / problem.scale, high and high / problem.scale

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import add
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat
@@ -41,6 +41,29 @@ class Matrix(Protocol):
         """Two rows with opposite labels that the kernel cannot tell apart."""
 
 
+class Points(NamedTuple):
+    """Some rows of the data, as integers, in the forms that their products need."""
+
+    rows: fmpz_mat
+    transposed: fmpz_mat
+    norms: list[int]
+    norms_then_ones: fmpz_mat
+    ones_then_norms: fmpz_mat
+
+    @staticmethod
+    def of(x: np.ndarray) -> Points:
+        # FLINT takes in a one-word integer ten times faster than a longer one.
+        rows = fmpz_mat((x >> 60).tolist()) * (1 << 60) + fmpz_mat((x & ((1 << 60) - 1)).tolist())
+        norms, ones = (x * x).sum(axis=1).tolist(), [1] * len(x)
+        return Points(
+            rows,
+            rows.transpose(),
+            norms,
+            fmpz_mat([norms, ones]).transpose(),
+            fmpz_mat([ones, norms]),
+        )
+
+
 class FromData:
     """The sum of some kernels on the rows of an array. It is PSD by construction."""
 
@@ -50,6 +73,7 @@ class FromData:
         """`rows` are the numbers by which a message should call the rows."""
         self.data, self.kernels = data, kernels
         self.parts, self.supplied = [], None
+        self._distinct = {kernel.columns: kernel for kernel in kernels}.values()
         for kernel in kernels:
             floats = data.floats[:, _columns(kernel)]
             if kernel.kind == "cosine" and len(zero := np.flatnonzero(~floats.any(axis=1))):
@@ -61,25 +85,22 @@ class FromData:
     def radius(self) -> Any:
         return arb(as_fmpq(sum((part.scale for part in self.parts), Fraction(0)))).sqrt()
 
-    def prepare(self, rows: np.ndarray) -> dict[Any, tuple[fmpz_mat, fmpz_mat, Any]]:
-        """Integer factors whose product is −‖x − x′‖² for an RBF kernel, and otherwise x·x′."""
-        whole, prepared = self.data.integers(rows), {}
-        for kernel in self.kernels:
-            if _key(kernel) not in prepared:
-                left = right = x = whole[:, _columns(kernel)]
-                norms, ones = (x * x).sum(axis=1), np.ones(len(x), object)
-                if kernel.kind == "rbf":
-                    left = np.column_stack([x, norms, ones])
-                    right = np.column_stack([2 * x, -ones, -norms])
-                prepared[_key(kernel)] = fmpz_mat(left.tolist()), fmpz_mat(right.T.tolist()), norms
-        return prepared
+    def prepare(self, rows: np.ndarray) -> dict[Any, Points]:
+        whole = self.data.integers(rows)
+        return {kernel.columns: Points.of(whole[:, _columns(kernel)]) for kernel in self._distinct}
 
-    def balls(self, left: Any, right: Any) -> arb_mat:
-        products = {key: arb_mat(left[key][0] * right[key][1]) for key in left}
+    def balls(self, left: dict[Any, Points], right: dict[Any, Points]) -> arb_mat:
+        products = {columns: left[columns].rows * right[columns].transposed for columns in left}
         unit, blocks = fmpq(1, self.data.denominator**2), []
         for kernel in self.kernels:
-            key, slope = _key(kernel), arb(unit * as_fmpq(kernel.gamma))
-            product = products[key]
+            mine, theirs, exact = (
+                left[kernel.columns],
+                right[kernel.columns],
+                products[kernel.columns],
+            )
+            if kernel.kind == "rbf":  # −‖x − x′‖², with no cancellation
+                exact = exact * 2 - mine.norms_then_ones * theirs.ones_then_norms
+            product, slope = arb_mat(exact), arb(unit * as_fmpq(kernel.gamma))
             match kernel.kind:
                 case "linear":
                     blocks.append(product * arb(unit))
@@ -91,7 +112,7 @@ class FromData:
                     entries = [(x + offset) ** kernel.degree for x in (product * slope).entries()]
                 case _:
                     down, across = (
-                        np.array([arb(n).rsqrt() for n in side[key][2]]) for side in (left, right)
+                        [arb(norm).rsqrt() for norm in side.norms] for side in (mine, theirs)
                     )
                     entries = list(np.outer(down, across).ravel() * product.entries())
             blocks.append(arb_mat(product.nrows(), product.ncols(), entries))
@@ -154,7 +175,3 @@ class Mixed:
 
 def _columns(kernel: Kernel) -> Any:
     return slice(None) if kernel.columns is None else list(kernel.columns)
-
-
-def _key(kernel: Kernel) -> Any:
-    return kernel.kind == "rbf", kernel.columns

@@ -127,15 +127,12 @@ class Solver:
     def _refined(self, times: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Iterative refinement: residuals in balls, and corrections from the float factor."""
         solver, previous = cholesky_solver(self.problem.block(self.point.support)), arb(1)
+        enough = arb(2) ** (16 - ctx.prec) * (1 + sum(weights))  # the guard bits allow for this
         while True:
             margins = times(weights)
             residuals = midpoints(1 - margins)
             size = max(map(abs, residuals))
-            if (
-                not solver
-                or not size < previous / 4
-                or not size > 4 * max(m.rad() for m in margins)
-            ):
+            if not solver or not enough < size < previous / 4:
                 return weights, margins
             self._tick()
             corrected = midpoints(
