@@ -2,18 +2,7 @@
 
 from typing import Any
 
-from verify.authoring import (
-    And,
-    Claim,
-    Definition,
-    Max,
-    Min,
-    each,
-    floor,
-    integer,
-    summation,
-    two_to,
-)
+from verify.authoring import *
 from verify.evidence.exhibits import Table
 from verify.evidence.falsifier import completed
 from verify.evidence.instances import Unmet

@@ -4,28 +4,7 @@ A supremum is read as "for every choice of one classifier per sign vector". Clas
 on the points whose features are ψ[s], with labels y[s], and h[s, i] is its value at the sample's xᵢ.
 """
 
-from verify.authoring import (
-    And,
-    Array,
-    Definition,
-    Eq,
-    Fact,
-    Hypothesis,
-    Sqrt,
-    Term,
-    array,
-    derive,
-    each,
-    fix,
-    know,
-    lemma,
-    real,
-    squared_norm,
-    summation,
-    suppose,
-    tabulate,
-    trace,
-)
+from verify.authoring import *
 from verify.library.reals import discriminant, from_squares, two_to_is_power
 from verify.library.signs import N, cube, mean, s, second_moment, sigma
 from verify.library.sums import count

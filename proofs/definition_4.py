@@ -1,6 +1,6 @@
 """Definition 4 is not the dual of Definition 3, unless C = 1."""
 
-from verify.authoring import Claim, Eq, array
+from verify.authoring import *
 from verify.library.svm import HALF, C, alpha, d, gram, labels, n, phi, xi, y
 
 from .programs import definition_3, printed_dual, w

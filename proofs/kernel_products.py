@@ -1,18 +1,6 @@
 """Section 7 asks about products of kernels. Their q has no bound in terms of the factors'."""
 
-from verify.authoring import (
-    FALSE,
-    And,
-    Claim,
-    Eq,
-    Not,
-    array,
-    derive,
-    have,
-    listed,
-    suppose,
-    tabulate,
-)
+from verify.authoring import *
 from verify.library.optima import written_out_is_optimal
 from verify.library.svm import hard_margin, i, j
 

@@ -1,6 +1,6 @@
 """Section 2.1: the dual and the KKT conditions of Definition 1."""
 
-from verify.authoring import And, Claim, Eq, Implies, each, have, summation
+from verify.authoring import *
 from verify.library.svm import alpha, gram, i, j, n, phi, y
 
 from .programs import definition_1, definition_2, margin, w

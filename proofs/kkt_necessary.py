@@ -1,17 +1,6 @@
 """The printed proofs pass from an optimal α to the KKT conditions. That step is sound."""
 
-from verify.authoring import (
-    And,
-    Claim,
-    Eq,
-    Hypothesis,
-    derive,
-    fix,
-    have,
-    know,
-    summation,
-    tabulate,
-)
+from verify.authoring import *
 from verify.library.optima import margins, tight
 from verify.library.sums import term_below_sum, unit, unit_picks
 from verify.library.svm import alpha, gram_is_psd, i, j, n, phi, y

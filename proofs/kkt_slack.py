@@ -1,6 +1,6 @@
 """Appendix A: the eight KKT conditions of Definition 3, and its dual."""
 
-from verify.authoring import And, Claim, Eq, Implies, each, have, summation
+from verify.authoring import *
 from verify.library.svm import C, alpha, gram, i, j, n, phi, xi, y
 
 from .programs import definition_3, margin, r, true_dual, w

@@ -1,6 +1,6 @@
 """Lemma 1: ‖α‖₁ = αᵀKα at the hard-margin optimum."""
 
-from verify.authoring import Claim, Eq, fix, have, norm1, summation, total
+from verify.authoring import *
 from verify.library.sums import norm_of_nonnegative
 from verify.library.svm import alpha, by_scaling, gram, hard_margin, i, j, kernel, n, phi, y
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from verify.authoring import And, Claim, Eq, Not, by_cases, derive, fix, have, squared_norm, suppose
+from verify.authoring import *
 from verify.library.svm import SVM, C, alpha, i, kernel, least_slack, n, xi
 
 from .kkt_slack import AT_KKT_POINT, conditions

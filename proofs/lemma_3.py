@@ -1,6 +1,6 @@
 """Lemma 3: ‖α‖₁ = αᵀKα + C‖ξ‖². It holds for the true dual, and not for the printed one."""
 
-from verify.authoring import Claim, Eq, fix, have, norm1, squared_norm, summation, total
+from verify.authoring import *
 from verify.library.sums import norm_of_nonnegative
 from verify.library.svm import HALF, C, alpha, by_scaling, gram, i, j, kernel, n, phi, xi, y
 

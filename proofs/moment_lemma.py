@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from verify.authoring import Claim, Rational, trace
+from verify.authoring import *
 from verify.library.signs import cube, mean, p, s, sigma
 from verify.library.svm import kernel, n
 

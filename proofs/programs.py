@@ -1,6 +1,6 @@
 """Definitions 1 to 4, as printed. K is the paper's labelled kernel matrix, and φ[i] is φ(xᵢ)."""
 
-from verify.authoring import Program, array, each, squared_norm
+from verify.authoring import *
 from verify.library.svm import HALF, C, DualSVM, alpha, d, hard_margin, i, n, phi, with_slack, xi, y
 
 w, r = array("w", d), array("r", n)

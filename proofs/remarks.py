@@ -1,29 +1,11 @@
 """The quantitative remarks between the theorems."""
 
-from verify.authoring import (
-    And,
-    Claim,
-    Eq,
-    Exp,
-    Log,
-    Rational,
-    Sqrt,
-    array,
-    calc,
-    derive,
-    each,
-    have,
-    know,
-    log2,
-    real,
-    real_power,
-    tabulate,
-)
+from verify.authoring import *
 from verify.library import exponentials as exps
 from verify.library.optima import tight
 from verify.library.reals import exp_of_sum, exp_tangent, two_to_is_power
 from verify.library.sums import largest_below, sum_at_most
-from verify.library.svm import HALF, alpha, i, j, m, n, sum_is_psd, t, y
+from verify.library.svm import HALF, alpha, i, j, m, n, t, y
 
 from . import lemma_1
 from .settings import K1, K2, MANY_KERNELS, base, both, combined, first, largest_q, qs, sum_of_q
@@ -91,7 +73,6 @@ more_kernels = Claim(
 
 @more_kernels.proves(given=[K1, K2, first, both], shows=both.q <= first.q)
 def never_rises() -> None:
-    know(sum_is_psd(K1, K2))
     added = derive(both.alpha.T @ K2 @ both.alpha >= 0)
     have(both.value <= first.value, by=[first.beats(both.alpha), added])
     have(both.q <= first.q, by=[tight(both), tight(first)])

@@ -1,6 +1,6 @@
 """Section 5 says that with slack, at C = ½, "all the other bounds hold"."""
 
-from verify.authoring import Claim, Rational, array
+from verify.authoring import *
 from verify.library.svm import C, m, n, t
 
 from .programs import DUALS

@@ -1,6 +1,6 @@
 """The kernels and solutions that several results share."""
 
-from verify.authoring import Hypothesis, array, largest, summation, tabulate
+from verify.authoring import *
 from verify.library.svm import HALF, SVM, C, DualSVM, Eq, hard_margin, kernel, m, n, t
 
 # Two kernels and their sum.

@@ -1,24 +1,6 @@
 """The Rademacher bounds with no power of m."""
 
-from verify.authoring import (
-    Ceiling,
-    Claim,
-    Eq,
-    Exp,
-    Fact,
-    Log,
-    Sqrt,
-    derive,
-    fix,
-    have,
-    know,
-    largest,
-    squared_norm,
-    summation,
-    suppose,
-    tabulate,
-    trace,
-)
+from verify.authoring import *
 from verify.library import exponentials as exps
 from verify.library.optima import positive, tight
 from verify.library.reals import (

@@ -1,6 +1,6 @@
 """What Theorems 2 and 3 could have said: reciprocals of q add up."""
 
-from verify.authoring import And, Claim, derive, fix, have, know, lemma, real, summation
+from verify.authoring import *
 from verify.library.optima import positive, tight
 from verify.library.reals import square
 from verify.library.sums import count, sum_below_largest

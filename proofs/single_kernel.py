@@ -1,17 +1,6 @@
 """Section 4 quotes the classical bound for one kernel, and Section 2.3 the risk bound that uses it."""
 
-from verify.authoring import (
-    And,
-    Claim,
-    Eq,
-    Sqrt,
-    array,
-    each,
-    have,
-    squared_norm,
-    summation,
-    tabulate,
-)
+from verify.authoring import *
 from verify.library.signs import N, cube, s
 from verify.library.svm import d, i, j, m, n, phi, t
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from verify.authoring import And, Claim, Definition, Rational, Term, have, listed, psd, real
+from verify.authoring import *
 from verify.library.optima import written_out_is_optimal
 from verify.library.svm import HALF, SVM, DualSVM
 

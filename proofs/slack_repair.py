@@ -1,6 +1,6 @@
 """What Theorem 6 should have said."""
 
-from verify.authoring import And, Claim, Eq, array, derive, fix, have, know, squared_norm, summation
+from verify.authoring import *
 from verify.library.optima import positive
 from verify.library.sums import count
 from verify.library.svm import HALF, C, i, m, n, run_is_psd, t

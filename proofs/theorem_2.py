@@ -1,7 +1,7 @@
 """Theorem 2: the sum of two kernels."""
 
-from verify.authoring import And, Claim, Eq, Max, Rational, array, calc, have, know, real, suppose
-from verify.library.svm import HALF, bounded_by, dual_objective, n, sum_is_psd
+from verify.authoring import *
+from verify.library.svm import HALF, bounded_by, dual_objective, n
 
 from .lemma_1 import lemma_1
 from .settings import K1, K2, TWO_KERNELS, both, first, second
@@ -34,7 +34,7 @@ def theorem_2() -> None:
         .le(best_1 + best_2 - l1, why="(10), twice")
     )
     have(2 * l1 - HALF * both.q <= best_1 + best_2, why="(11)")
-    have(Eq(2 * l1 - HALF * both.q, 3 * HALF * l1), by=lemma_1(both.optimal, sum_is_psd(K1, K2)))
+    have(Eq(2 * l1 - HALF * both.q, 3 * HALF * l1), by=lemma_1(both.optimal))
     have(Eq(best_1, HALF * first.l1), by=lemma_1(first.optimal))
     have(Eq(best_2, HALF * second.l1), by=lemma_1(second.optimal))
     have(3 * HALF * l1 <= HALF * first.l1 + HALF * second.l1, why="(12)")

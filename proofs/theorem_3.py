@@ -1,23 +1,6 @@
 """Theorem 3: the sum of m kernels."""
 
-from verify.authoring import (
-    And,
-    Claim,
-    Eq,
-    Exp,
-    Log,
-    Rational,
-    calc,
-    derive,
-    floor,
-    have,
-    know,
-    lemma,
-    log2,
-    real,
-    real_power,
-    two_to,
-)
+from verify.authoring import *
 from verify.library import exponentials as exps
 from verify.library.reals import two_to_doubles
 from verify.library.sums import sum_below_largest

@@ -1,26 +1,6 @@
 """Theorem 2 along a balanced tree, by induction on its depth. This stands in for Claim 1."""
 
-from verify.authoring import (
-    And,
-    Ceiling,
-    Claim,
-    Implies,
-    Rational,
-    Term,
-    array,
-    derive,
-    fix,
-    for_all,
-    have,
-    induction,
-    integer,
-    know,
-    lemma,
-    summation,
-    suppose,
-    tabulate,
-    two_to,
-)
+from verify.authoring import *
 from verify.library.reals import next_power, two_to_doubles, two_to_is_power
 from verify.library.sums import split
 from verify.library.svm import HALF, bounded_by, dual_objective, m, n, run_is_psd, t

@@ -1,28 +1,6 @@
 """Theorem 4: the Rademacher complexity of kernel sums. Its second bound holds; its first, only for a ball."""
 
-from verify.authoring import (
-    And,
-    Claim,
-    Eq,
-    Fact,
-    Hypothesis,
-    Rational,
-    Sqrt,
-    Term,
-    array,
-    calc,
-    derive,
-    each,
-    fix,
-    have,
-    know,
-    log2,
-    real_power,
-    squared_norm,
-    summation,
-    tabulate,
-    trace,
-)
+from verify.authoring import *
 from verify.library import exponentials as exps
 from verify.library.optima import positive, tight
 from verify.library.reals import from_squares, root_monotone, root_of_product, two_to_is_power

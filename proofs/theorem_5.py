@@ -1,21 +1,6 @@
 """Theorem 5: the Rademacher complexity of kernel subsets. It holds for m ≥ 2."""
 
-from verify.authoring import (
-    Claim,
-    Eq,
-    Exp,
-    Log,
-    Rational,
-    Sqrt,
-    calc,
-    derive,
-    fix,
-    have,
-    log2,
-    real_power,
-    squared_norm,
-    summation,
-)
+from verify.authoring import *
 from verify.library import exponentials as exps
 from verify.library.reals import root_monotone, square, two_to_is_power
 from verify.library.signs import N, s

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from verify.authoring import And, Claim, Eq, Max, Rational, Term, calc, have, know, squared_norm
-from verify.library.svm import HALF, SVM, C, n, sum_is_psd
+from verify.authoring import *
+from verify.library.svm import HALF, SVM, C, n
 
 from .lemma_3 import lemma_3
 from .programs import DUALS, true_dual
@@ -22,7 +22,7 @@ ONE_POINT = {n: 1, K1: [[1]], K2: [[1]]}
 
 def appendix_a(first: SVM, second: SVM, both: SVM) -> None:
     """The proof as printed, its last two equals signs included."""
-    know(first.l1_is_total, second.l1_is_total, both.l1_is_total, sum_is_psd(K1, K2))
+    know(first.l1_is_total, second.l1_is_total, both.l1_is_total)
     alpha, l1, slack = both.alpha, both.l1, squared_norm(both.xi)
     slack_1, slack_2 = squared_norm(first.xi), squared_norm(second.xi)
 

@@ -257,3 +257,17 @@ def test_a_constant_that_divides_is_said_to_be_positive():
     )
     anything = verify.best("-q(K1) <= q(K1)/c")
     assert (anything.verdict, anything.lower, anything.upper) == ("undecided", None, None)
+
+
+def test_every_claim_in_a_file_is_checked_whatever_it_is_called(cli, tmp_path):
+    (path := tmp_path / "mine.py").write_text(
+        "from verify.authoring import *\n"
+        "x = real('x')\n"
+        "for k in (0, 1):\n"
+        "    Claim(f'c{k}', 'A square').proves(shows=x**2 >= 1 - k)(lambda: None)\n"
+    )
+    code, out, _ = cli("check", path, "--json")
+    assert (code, [row["verdict"] for row in json.loads(out)["claims"]]) == (
+        1,
+        ["refuted", "proved"],
+    )

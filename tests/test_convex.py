@@ -11,6 +11,7 @@ from verify.logic.evaluator import Evaluator, Problem
 from verify.logic.polynomial import Polynomial
 from verify.logic.terms import Rejected
 from verify.notation.printer import text
+from verify.tactics.lemma import Lemma
 
 w, r, b = array("w", d), array("r", n), real("b")
 HINGE = Program(
@@ -71,3 +72,13 @@ def test_lemke_finds_an_optimum_that_the_evaluator_accepts(squares, constraints)
     assert all(row.at(point) == 0 if equal else row.at(point) >= 0 for row, equal in rows)
     least = Problem(3, objective - objective.at(point), rows)
     assert Evaluator(lambda _: ("multipliers", multipliers)).decide(least) is True
+
+
+def test_a_stationary_point_of_a_concave_program_refutes_nothing():
+    concave = Program(
+        "Concave", parameters=[], variables=[b], minimise=-(b**2), subject_to=[b >= 0, b <= 1]
+    )
+    assert (
+        attack(Lemma(concave.solution(b), Eq(b, 1), None), seed=0, examples=10).counterexample
+        is None
+    )

@@ -43,7 +43,7 @@ def test_imports_run_one_way(path):
     layer = path.relative_to(ROOT).parts[1].removesuffix(".py")
     for module in imports(path):
         assert module[0] != "proofs"
-        if module[0] == "verify":
+        if module[0] == "verify" and module[1] != "__version__":
             assert LAYERS.index(module[1]) <= LAYERS.index(layer), module
         elif layer == "logic":
             assert module[0] in {*sys.stdlib_module_names, "sympy", "flint"}

@@ -1,20 +1,7 @@
 """The SVM with a bias term: its KKT conditions, its dual, and the bound for two kernels."""
 
-from verify.authoring import Claim, Eq, Program, array, each, have, know, real, squared_norm, total
-from verify.library.svm import (
-    HALF,
-    alpha,
-    by_scaling,
-    d,
-    gram,
-    i,
-    kernel,
-    labels,
-    n,
-    phi,
-    sum_is_psd,
-    y,
-)
+from verify.authoring import *
+from verify.library.svm import HALF, alpha, by_scaling, d, gram, i, kernel, labels, n, phi, y
 
 w, b = array("w", d), real("b")
 primal = Program(
@@ -56,7 +43,6 @@ two_kernels = Claim("bias-two-kernels", "Two kernels, with a bias: q₁₊₂ �
 
 @two_kernels.proves(given=[K1, K2, labels, first, second, both], shows=q <= (q1 + q2) / 4)
 def quarter():
-    know(sum_is_psd(K1, K2))
     by_scaling(first, total(a1), q1)
     by_scaling(second, total(a2), q2)
     by_scaling(both, total(a), q)

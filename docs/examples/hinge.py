@@ -1,6 +1,6 @@
 """Does Lemma 1 carry over to the hinge loss? No proof is offered, so the claim is attacked."""
 
-from verify.authoring import Claim, Eq, Program, norm1, total
+from verify.authoring import *
 from verify.library.svm import HALF, C, alpha, kernel
 
 K = kernel("K")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import BadInput
-from ..evidence.claims import Claim
+from ..evidence.claims import MADE_IN, Claim
 from ..evidence.numeric import evaluate
 from ..evidence.runner import Result, Run, Settings
 from ..logic.terms import Rejected
@@ -47,9 +47,9 @@ def check(options: Namespace) -> int:
         raise BadInput("give either ids or one file")
     path = Path(options.claims[0])
     with redirect_stdout(sys.stderr):
-        found = vars(users_file(path)).values()
-    if not (claims := list(dict.fromkeys(each for each in found if isinstance(each, Claim)))):
-        raise BadInput(f"{path} has no claim. Give one a name, as in: claim = Claim(…)")
+        claims = MADE_IN.pop(users_file(path).__name__, [])
+    if not claims:
+        raise BadInput(f"{path} makes no Claim")
     return _check(claims, options, f"Claims in {path.name}", AGAIN.format(shlex.quote(path.name)))
 
 

@@ -30,7 +30,7 @@ def paper(module: str = "claims") -> ModuleType:
 
 def users_file(path: Path) -> ModuleType:
     """Run the file as a module. Like a script, it may import its neighbours."""
-    spec = spec_from_file_location("verify_users_claims", path)
+    spec = spec_from_file_location(f"verify_users_claims_{len(sys.modules)}", path)
     if not path.is_file() or not spec or not spec.loader:
         raise BadInput(f"there is no file {path}")
     sys.path.insert(0, str(path.resolve().parent))

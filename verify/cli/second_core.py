@@ -11,8 +11,9 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 
 from ..evidence.claims import Statement
+from ..evidence.gathering import Evaluate
 from ..evidence.numeric import Numbers, evaluate
-from ..evidence.runner import Evaluate, Settings
+from ..evidence.runner import Settings
 from .loading import paper
 
 

@@ -92,59 +92,48 @@ class Search:
 
     def run(self) -> Bracket:
         bracket = Bracket((self.direction > 0) != self.inverted, self.gain, self.inverted)
+        if family := self._family(two_points=False):
+            return replace(bracket, family=family)
+        witness, level, proof = self._iterate()
+        if proof:
+            witness = self._tidiest(witness, level)
+        elif family := self._family(two_points=True):
+            return replace(bracket, family=family)
+        if not self._is_allowed(self.needed(witness)):
+            return bracket
+        bracket = replace(bracket, witness=witness, attained=self.constant(self.needed(witness)))
+        return replace(bracket, proof=proof, proved=self.constant(level)) if proof else bracket
+
+    def _is_allowed(self, level: Any) -> bool:
+        return not self.inverted or self.direction * level > 0
+
+    def _family(self, two_points: bool) -> Family | None:
+        if self.inverted:
+            return None
+        return unbounded(self.conjecture, self.needed, self.direction, two_points)
+
+    def _iterate(self) -> tuple[Example, Any, Proof | None]:
+        """The hardest instance that was found; and a level just above it, with its proof."""
         witness, thorough = self._hardest(self.pool), False
-        if not self.inverted and (
-            family := unbounded(self.conjecture, self.needed, self.direction, two_points=False)
-        ):
-            return replace(bracket, family=family)
         for _ in range(ROUNDS):
-            low = self.needed(witness)
-            found: list[Example] = []
-            for level in dict.fromkeys(
-                [
-                    simplest(low, low + self._width(low) * 3 / 4),
-                    simplest(low + self._width(low) / 2, low + self._width(low) * 3 / 4),
-                ]
-            ):
-                if self.inverted and self.direction * level <= 0:
-                    continue
+            low, harder = self.needed(witness), witness
+            width = self._width(low)
+            levels = (simplest(start, low + width * 3 / 4) for start in (low, low + width / 2))
+            for level in filter(self._is_allowed, dict.fromkeys(levels)):
+                attempt = self.conjecture.with_constant(self.constant(level))
                 try:
-                    proof = Prover(
-                        self.conjecture.with_constant(self.constant(level)), thorough
-                    ).prove()
+                    return witness, level, Prover(attempt, thorough).prove()
                 except NoProof as failure:
-                    found += near(self.conjecture, failure)
-                    if self.needed(self._hardest([witness, *found])) > level + self._width(low):
-                        break
-                    continue
-                witness = self._tidiest(witness, level)
-                if self.inverted and self.direction * self.needed(witness) <= 0:
-                    return bracket
-                return replace(
-                    bracket,
-                    proof=proof,
-                    proved=self.constant(level),
-                    witness=witness,
-                    attained=self.constant(self.needed(witness)),
-                )
-            harder = self._hardest([witness, *found])
-            if not self.needed(harder) > low + self._width(low) / 8:
-                harder = self._hardest([harder, self._climbed()])
-            if not self.needed(harder) > low + self._width(low) / 8:
-                if thorough:
+                    harder = self._hardest([harder, *near(self.conjecture, failure)])
+                if self.needed(harder) > low + 2 * width:
                     break
-                thorough = True
-            witness = harder
-            if self.needed(witness) > 10**7:
+            if self.needed(harder) <= low + width / 8:
+                harder = self._hardest([harder, self._climbed()])
+            stalled, witness = self.needed(harder) <= low + width / 8, harder
+            if (stalled and thorough) or self.needed(witness) > 10**7:
                 break
-        family = (
-            None
-            if self.inverted
-            else unbounded(self.conjecture, self.needed, self.direction, two_points=True)
-        )
-        if family or (self.inverted and self.direction * self.needed(witness) <= 0):
-            return replace(bracket, family=family)
-        return replace(bracket, witness=witness, attained=self.constant(self.needed(witness)))
+            thorough = thorough or stalled
+        return witness, None, None
 
     def _climbed(self) -> Example:
         """Where the program is not exact: improve one-point instances, a coordinate at a time."""

@@ -12,13 +12,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from ..library.optima import combination_is_psd, positive, tight
+from ..library.optima import positive, tight
 from ..library.reals import max_is, square
 from ..logic.normal import normal, tidy
 from ..logic.rules import Theorem
 from ..logic.substitution import substitute
 from ..logic.terms import REAL, Add, Eq, Max, Rejected, Term, Variable, implying
-from ..notation.words import total
+from ..notation.words import psd, total
 from ..tactics.derived import gap, rewritten_by, use
 from ..tactics.facts import Fact, Hypothesis, Line, Progress, current
 from ..tactics.fractions import cleared
@@ -187,8 +187,8 @@ class Prover:
 
     def _of_the_svms(self, general: Theorem) -> None:
         conjecture, svms = self.conjecture, list(self.conjecture.svms.values())
-        for machine, svm in conjecture.svms.items():
-            combination_is_psd(svm.K, [conjecture.kernels[name] for name in machine.kernels])
+        for svm in svms:
+            derive(psd(svm.K))
         values = [*(total(svm.alpha) for svm in svms), *(svms[a].q for a in self.ring.slack_places)]
         meaning: dict[Any, Term] = dict(zip(self.ring.variables, values, strict=True))
         know(*map(positive, svms))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import sys
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +16,9 @@ from ..tactics.lemma import Lemma
 
 Example = Mapping[Any, Any]  # values for some variables; the rest are solved for
 Body = Callable[[], Any]
+MADE_IN: dict[str, list[Claim]] = defaultdict(
+    list
+)  # by module, so that a file's claims need no list
 
 
 class Statement(Lemma):
@@ -99,6 +104,7 @@ class Claim:
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", self.id) or len(self.id) > 60:
             raise Rejected(f"a claim's id is like my-lemma-2, which {self.id!r} is not")
+        MADE_IN[sys._getframe(2).f_globals.get("__name__", "")].append(self)
 
     @property
     def name(self) -> str:

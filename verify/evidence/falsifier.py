@@ -106,7 +106,8 @@ def attack(statement: Lemma, seed: int, examples: int) -> Attack:
     )
     @hypothesis.given(instances(statement))
     def probe(instance: Instance | None) -> None:
-        if instance is not None:
+        matters = instance is not None and (not result.witness or instance.holds is False)
+        if instance is not None and (not matters or instance.is_genuine):
             outcomes[truth := instance.holds] += 1
             result.witness = result.witness or instance
             if truth is False:

@@ -86,6 +86,11 @@ class Instance(Evaluator):
     def holds(self) -> bool | None:
         return self.truth(self.statement.shows, self.env)
 
+    @cached_property
+    def is_genuine(self) -> bool:
+        """Do the hypotheses really hold? A program that is not convex can mislead the solver."""
+        return all(self.truth(hypothesis, self.env) for hypothesis in self.statement.premises)
+
     def as_example(self) -> dict[Any, Any]:
         """Its values, for another statement with the same variables."""
         return {

@@ -1,13 +1,10 @@
-"""Gather the evidence on claims. The verdicts come from replaying it in the trusted code."""
+"""From claims to verdicts, which come from replaying the evidence in the trusted code."""
 
 from __future__ import annotations
 
 import json
-import traceback
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from flint import ctx
@@ -16,18 +13,11 @@ from ..logic.certificate import BITS, Finding, replay
 from ..logic.terms import Rejected
 from ..logic.verdicts import judge
 from ..notation.legibility import check_legible
-from ..tactics.facts import Line, Progress
-from ..tactics.scope import Scope
 from .audit import Audit, audit, standing
 from .claims import Claim, Statement
-from .falsifier import Attack, attack, completed
-from .instances import Instance, Unmet
-from .numeric import Numbers, evaluate
+from .gathering import ATTACKS, Evaluate, Evidence, explained
+from .numeric import evaluate
 from .writer import Writer
-
-ATTACKS = 30  # exact instances drawn against a statement that has a proof or a counterexample
-SEARCHES = 600  # and against one that has neither
-Evaluate = Callable[[Statement, int, int], Numbers]
 
 
 @dataclass(frozen=True)
@@ -43,24 +33,11 @@ class Settings:
         return "".join(f" --{name} {value}" for name, value in changed.items())
 
 
-@dataclass
-class PartResult:
-    statement: Statement
-    status: str = "open"
-    lines: list[Line] = field(default_factory=list)
-    rejection: str = ""  # why its proof was not accepted
-    examples: list[Instance] = field(default_factory=list)
-    witnesses: dict[str, Instance] = field(default_factory=dict)
-    counterexample: Instance | None = None
-    attack: Attack = field(default_factory=Attack)
-    numbers: Numbers = field(default_factory=Numbers)
-
-
 @dataclass(eq=False)
 class Result:
     claim: Claim
     verdict: str = "undecided"
-    parts: list[PartResult] = field(default_factory=list)
+    parts: list[Evidence] = field(default_factory=list)
     rests_on: list[Claim] = field(default_factory=list)
     cites: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -126,87 +103,40 @@ class Run:
             for statement in claim.parts:
                 check_legible(statement.formula)
         except Rejected as rejection:
-            result.verdict, result.problems = (
-                "error",
-                [f"The statement cannot be shown faithfully: {rejection}"],
-            )
+            result.problems.append(f"The statement cannot be shown faithfully: {rejection}")
+            result.verdict = "error"
             return
-        result.parts = [self._gather(statement, result, writer) for statement in claim.parts]
+        result.parts = list(map(self._gather, claim.parts))
+        result.problems += [part.problem for part in result.parts if part.problem]
+        result.rests_on = list({used.claim: 0 for part in result.parts for used in part.uses})
+        for part in result.parts:
+            writer.add(part.statement.formula, **part.for_certificate())
         result.certificate = writer.certificate
-        beneath = {self.check(other).verdict for other in result.rests_on}
-        try:
-            findings = replay(json.loads(json.dumps(result.certificate)))
-            if [each.statement for each in findings] != [part.formula for part in claim.parts]:
-                raise Rejected("the certificate is of other statements")
-        except Rejected as rejection:
-            result.problems.append(f"The checker rejected the evidence: {rejection}")
-            findings = []
+
+        findings = _replayed(result.certificate, result)
+        if findings and [each.statement for each in findings] != [s.formula for s in claim.parts]:
+            result.problems.append("The certificate is of other statements.")
         for part, finding in zip(result.parts, findings, strict=False):
             part.status = finding.status
-        rejections = [part.rejection for part in result.parts if part.rejection]
-        refuted = any(finding.status == "refuted" for finding in findings)
-        if result.problems or (rejections and beneath <= {"proved", "cited"} and not refuted):
+        # A proof that fails because what it uses is false, or beside a counterexample, is no error.
+        beneath = {self.check(other).verdict for other in result.rests_on}
+        excused = beneath - {"proved", "cited"} or any(p.status == "refuted" for p in result.parts)
+        if result.problems or (any(part.rejection for part in result.parts) and not excused):
             result.verdict = "error"
         else:
             self.findings[claim.id] = findings
             verdict = judge(self.findings)[claim.id]
             result.verdict, result.cites = verdict.status, sorted(verdict.cites)
 
-    def _gather(self, statement: Statement, result: Result, writer: Writer) -> PartResult:
-        part, progress = PartResult(statement), Progress(Scope())
-        proof = defined = None
-        if statement.body:
-            try:
-                proof, defined = statement.prove(progress), statement.defined(progress.scope)
-                part.lines = progress.lines
-            except Exception as failure:  # whatever an author's proof raises, it is not a proof
-                part.rejection = _explained(failure, statement.body)
-        for used in progress.cited:
-            if used.claim is result.claim:
-                proof, part.rejection = None, "a proof cannot use a part of its own claim"
-            elif used.claim not in result.rests_on:
-                result.rests_on.append(used.claim)
-
-        for example in statement.examples:
-            with suppress(Unmet):
-                part.examples.append(completed(statement, example))
-        for name, example in (wanted := statement.witnesses()).items():
-            with suppress(Unmet):
-                part.witnesses[name] = completed(statement, example)
-        shown = [*part.examples, *part.witnesses.values()]
-        stored = next((each for each in shown if each.holds is False), None)
-        if len(shown) < len(statement.examples) + len(wanted):
-            result.problems.append("A stored example does not meet the hypotheses.")
-        elif statement.offered_as == "false" and part.examples and not stored:
-            result.problems.append("The stored counterexample does not violate the statement.")
-
-        settled = proof or stored or statement.offered_as == "cited"
+    def _gather(self, statement: Statement) -> Evidence:
+        part = Evidence(statement)
+        part.run_proof()
+        part.complete_examples()
         if not (self.settings.brief and part.examples):
-            part.attack = attack(statement, self.settings.seed, ATTACKS if settled else SEARCHES)
-            part.numbers = self.evaluate(statement, self.settings.seed, self.settings.digits)
-        part.counterexample = stored or part.attack.counterexample
-        witness = next(iter(part.examples), part.attack.witness)
-        sound = proof and all(self._established(used) for used in progress.cited)
-        if sound and (part.counterexample or part.numbers.outcomes["fails"]):
-            result.problems.append("An instance contradicts a proof that the checker accepted.")
-        evidence: dict[str, Any] = {}
-        if part.counterexample:
-            evidence = {"counterexample": part.counterexample}
-        elif proof and witness:
-            evidence = {"proof": proof, "domain": defined, "instance": witness}
-        elif statement.offered_as == "cited":
-            evidence = {"cited": statement.source}
-        unstated = [
-            k
-            for k, hypothesis in enumerate(statement.given)
-            if hypothesis.unstated and result.claim.place
-        ]
-        writer.add(statement.formula, title=statement.title, unstated=unstated, **evidence)
-        if proof and not witness:
-            part.rejection = (
-                "No instance was found that meets the hypotheses, so the proof may be "
-                "vacuous. Give one in examples=."
-            )
+            part.try_instances(self.settings.seed, self.settings.digits, self.evaluate)
+        contradicted = part.proof and (part.counterexample or part.numbers.outcomes["fails"])
+        if contradicted and all(map(self._established, part.uses)):
+            part.problem = "An instance contradicts a proof that the checker accepted."
         return part
 
     def _audit(self, result: Result) -> None:
@@ -216,27 +146,20 @@ class Run:
                 judged = audit(printed, self._established, writer, self.settings.seed, ATTACKS)
                 result.audits.append(judged)
             except Exception as failure:
-                result.problems.append(f"The audit stopped: {_explained(failure, printed.body)}")
-        try:
-            replay(json.loads(json.dumps(writer.certificate)))
-        except Rejected as rejection:
-            result.problems.append(f"The checker rejected the audit's evidence: {rejection}")
+                result.problems.append(f"The audit stopped: {explained(failure, printed.body)}")
+        if writer.certificate["parts"] and _replayed(writer.certificate, result):
+            result.audit_certificate = writer.certificate
+        elif writer.certificate["parts"]:
             result.audits = []
-        result.audit_certificate = writer.certificate if result.audits else None
         if result.problems and result.verdict == "proved":
             result.verdict = "error"
             del self.findings[result.claim.id]
 
 
-def _explained(failure: Exception, body: Any) -> str:
-    """The failure, after the place in the author's file where it arose."""
-    body = getattr(body, "func", body)  # through a partial
-    source = body.__code__.co_filename
-    frames = [
-        each for each in traceback.extract_tb(failure.__traceback__) if each.filename == source
-    ]
-    place = f"line {frames[-1].lineno}" if frames else f"the end of {body.__name__}"
-    cause = (
-        str(failure) if isinstance(failure, Rejected) else f"{type(failure).__name__}: {failure}"
-    )
-    return f"{Path(source).name}, {place}:\n{cause}"
+def _replayed(certificate: Any, result: Result) -> list[Finding]:
+    """Through JSON, so that nothing but data reaches the checker."""
+    try:
+        return replay(json.loads(json.dumps(certificate)))
+    except Rejected as rejection:
+        result.problems.append(f"The checker rejected the evidence: {rejection}")
+        return []

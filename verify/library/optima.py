@@ -1,6 +1,5 @@
 """What holds at the optimum of an SVM dual, with slack or without; and how to show optimality."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -16,7 +15,6 @@ from .sums import count
 from .svm import (
     SVM,
     C,
-    Kernel,
     alpha,
     beta,
     by_scaling,
@@ -164,13 +162,6 @@ def by_margins(program: Any) -> Lemma:
 @lemma(beta, shows=squared_norm(beta) >= 0)
 def norm_is_nonnegative() -> None:
     """A squared norm."""
-
-
-def combination_is_psd(matrix: Array, parts: Sequence[Kernel]) -> None:
-    """For a sum of kernels with nonnegative weights."""
-    with suppose(for_any=[beta]):
-        derive(beta.T @ matrix @ beta >= 0, by=[part.hypotheses[-1][1](beta) for part in parts])
-    derive(psd(matrix))
 
 
 def written_out_is_psd(matrix: Array) -> Fact:

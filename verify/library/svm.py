@@ -111,14 +111,7 @@ hard_margin = DualSVM("DualSVM")
 with_slack = DualSVM("SlackSVM", penalty=C)
 
 
-_K1, _K2, _Ks = kernel("K_1"), kernel("K_2"), kernel("K", m)
-
-
-@lemma(_K1, _K2, given=[psd(_K1), psd(_K2)], shows=psd(_K1 + _K2))
-def sum_is_psd() -> None:
-    with suppose(for_any=[beta]):
-        forms = [derive(beta.T @ each @ beta >= 0) for each in (_K1, _K2)]
-        derive(beta.T @ (_K1 + _K2) @ beta >= 0, by=forms)
+_Ks = kernel("K", m)
 
 
 @lemma(

@@ -139,7 +139,9 @@ def _replay(row: Row, folder: Path, sandbox: Sandbox) -> None:
         require(
             unprovable or bool(row.saved["certificate"]), f"it gives no certificate for {verdict!r}"
         )
-    for path in [own] * bool(row.saved["certificate"]) + [audit] * bool(row.saved["printed_proof"]):
+    for path in [own] * bool(row.saved["certificate"]) + [audit] * (
+        audit in row.saved["sha256"] or row.saved["printed_proof"] in ("valid", "slip")
+    ):
         with row.blaming(path):
             content = _read(folder, path)
             require(

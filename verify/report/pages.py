@@ -8,6 +8,7 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
+from .. import __version__
 from ..evidence.exhibits import Diagram, Figure
 from ..evidence.runner import Result, Settings
 from ..logic.certificate import FORMAT
@@ -16,7 +17,7 @@ from . import values
 from .markdown import page, shown
 from .statements import glossary, statement_section
 
-PACKAGES = ("verify", "sympy", "mpmath", "python-flint", "cvxpy", "hypothesis")
+PACKAGES = ("sympy", "mpmath", "python-flint", "cvxpy", "hypothesis")
 
 
 def summary(results: Sequence[Result]) -> dict[str, Any]:
@@ -77,7 +78,7 @@ def report(
             **shared,
         )
         files |= dict(figures(block for _, blocks in result.exhibits for block in blocks))
-    versions = {name: version(name) for name in PACKAGES}
+    versions = {"verify": __version__} | {name: version(name) for name in PACKAGES}
     refuted = [result for result in results if result.verdict == "refuted"]
     refuted.sort(
         key=lambda result: -len(result.audits)

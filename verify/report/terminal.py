@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from ..evidence.runner import PartResult, Result
+from ..evidence.gathering import Evidence
+from ..evidence.runner import Result
 from ..notation.printer import conjuncts, text
 from .markdown import shown
 from .tables import print_table, verdict_cell
@@ -50,7 +51,7 @@ def _details(result: Result) -> Iterator[str]:
         yield "It rests on: " + ", ".join(claim.id for claim in result.rests_on)
 
 
-def _part(part: PartResult) -> Iterator[str]:
+def _part(part: Evidence) -> Iterator[str]:
     yield from map(text, conjuncts(part.statement.shows))
     if part.counterexample and part.status == "refuted":
         failure = violation(part.counterexample)

@@ -94,7 +94,10 @@ def _from_structure(term: Term, scope: Scope) -> Iterator[Theorem]:
                 entries = for_each(index, low, high, weakened(proof))
                 yield use(axioms.nonnegative_sum, Lambda(index, entry), low, high, entries)
         case Apply(Word()):
-            if proof := _from_universal(term, scope) or sign(unfold(term), scope):
+            instances = list(_from_universal(term, scope))
+            yield from instances
+            direct = any(normal(each.formula.second) == normal(term) for each in instances)
+            if not direct and (proof := sign(unfold(term), scope)):
                 yield proof
 
 
@@ -112,15 +115,12 @@ def _product(term: Term, factors: tuple[Term, ...], scope: Scope) -> Iterator[Th
     yield stated_as(product, type(product.formula)(0, term))
 
 
-def _from_universal(term: Term, scope: Scope) -> Theorem | None:
-    """As in vᵀKv ≥ 0, from "for all v"."""
+def _from_universal(term: Term, scope: Scope) -> Iterator[Theorem]:
+    """For vᵀ(K₁ + K₂)v, what "for all v" says of this v: that vᵀK₁v ≥ 0, and so on."""
     for theorem in scope.universal:
         variables, premises, claim = anatomy(unfold(theorem.formula))
         if not premises and isinstance(claim, Le) and claim.first == Number(0):
             found: dict[Variable, Term] = {}
             match(claim.second, term, set(variables), found)
-            if len(found) == len(variables):
-                instance = use(theorem, *(found[variable] for variable in variables))
-                if normal(instance.formula.second) == normal(term):
-                    return instance
-    return None
+            if len(found) == len(variables) and claim.free - set(variables) <= term.free:
+                yield use(theorem, *(found[variable] for variable in variables))
