@@ -12,7 +12,7 @@ claim = Claim(
     reading="The Lagrangian, the conditions and the dual are derived from Definition 1, and then "
     "compared with the printed ones. Where α ≥ 0, the paper's ‖α‖₁ is written 𝟏ᵀα.",
 )
-derived = definition_1.duality
+derived = claim.derives(definition_1)
 printed_conditions = And(
     each(i, n, 1 - margin <= 0),  # (1)
     Eq(w, summation(j, n, alpha[j] * y[j] * phi[j])),  # (2)
@@ -20,8 +20,6 @@ printed_conditions = And(
     each(i, n, Eq(alpha[i] * (1 - margin), 0)),  # (4)
 )
 printed = definition_2.solution(gram(phi, y), alpha)
-
-claim.includes("The Lagrangian and its gradient", derived.expansion)
 
 
 @claim.proves(
@@ -43,7 +41,4 @@ def conversely() -> None:
     have(Implies(printed_conditions, derived.kkt.formula), why="condition by condition")
 
 
-claim.includes("The conditions imply optimality", derived.sufficiency)
-claim.includes("The derived dual is the Lagrangian's minimum", derived.dual_is_minimum)
-claim.includes("There is no duality gap", derived.no_gap)
 claim.includes("Definition 2 is the derived dual", derived.dual_is(printed))

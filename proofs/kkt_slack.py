@@ -12,7 +12,7 @@ claim = Claim(
     reading="The Lagrangian, the conditions and the dual are derived from Definition 3. The derived "
     "dual, called the true dual here, subtracts (C/2)‖ξ‖² where Definition 4 subtracts ½‖ξ‖².",
 )
-derived = definition_3.duality
+derived = claim.derives(definition_3)
 PRINTED = {
     "Primal Feasibility 1": each(i, n, 1 - xi[i] - margin <= 0),
     "Primal Feasibility 2": xi >= 0,
@@ -25,8 +25,6 @@ PRINTED = {
 }
 printed_conditions = And(*PRINTED.values())
 AT_KKT_POINT = [derived.setting, derived.kkt]
-
-claim.includes("The Lagrangian and its gradient", derived.expansion)
 
 
 @claim.proves("The derived conditions give the eight", given=AT_KKT_POINT, shows=printed_conditions)
@@ -44,9 +42,6 @@ def conversely() -> None:
     have(Implies(printed_conditions, derived.kkt.formula), why="condition by condition")
 
 
-claim.includes("The conditions imply optimality", derived.sufficiency)
-claim.includes("The derived dual is the Lagrangian's minimum", derived.dual_is_minimum)
-claim.includes("There is no duality gap", derived.no_gap)
 claim.main = claim.includes(
     "The true dual is the derived dual",
     derived.dual_is(true_dual.solution(gram(phi, y), C, alpha, xi)),

@@ -15,7 +15,8 @@ claim = Claim(
     place="Section 5 and Appendix A",
     replaced_by=["slack-repair", "slack-no-constant"],
     fault="It fails for one point and two equal kernels, under the true dual and the printed one. "
-    "Its proof takes the objective of one and the KKT conditions of the other.",
+    "Its proof takes its objective from Definition 4 and its KKT conditions from the true "
+    "dual, and the two agree only at C = 1.",
 )
 ONE_POINT = {n: 1, K1: [[1]], K2: [[1]]}
 

@@ -26,7 +26,7 @@ TRUE = [
     "(q(K1)-q(K2))/(q(K1)-q(K2)) == 1",
     "q(K1, C=0.1) <= q(K1)",
     "1/l1(K1+K2, C=1) >= 1/l1(K1, C=2) + 1/l1(K2, C=2)",
-    "q(K1/2 + K_1*3) <= 2*q(K1)",
+    "q(K1/2 + K_2*3) <= 2*q(K1)",
 ]
 FALSE = [
     "q(K1+K2) <= 0.2499*(q(K1)+q(K2))",
@@ -158,6 +158,7 @@ def test_an_unbounded_constant_comes_with_a_family(text):
         ("q(-2*K1) <= 1", "negative", "-2"),
         ("q(0*K1) <= 1", "all zero", "0*K1"),
         ("q(K1*K2) <= 1", "not multiplied", "K1*K2"),
+        ("q(K1) <= q(K_1)", "one kernel", "K_1"),
         ("q(k1) <= 1", "starts with K", "k1"),
         ("q(K1, C=0) <= 1", "positive", "0"),
         ("q(K1) <= 1/(q(K1)-q(K1))", "always zero", "q(K1)-q(K1)"),

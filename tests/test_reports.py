@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 
 import pytest
 from conftest import ROOT
@@ -80,3 +81,15 @@ def test_an_interrupted_save_leaves_the_earlier_report_whole(tmp_path, monkeypat
     with pytest.raises(KeyboardInterrupt):
         folder.save(tmp_path, {"a.md": b"first", "b.md": b"second"})
     assert {p.name: p.read_bytes() for p in tmp_path.iterdir()} == old | {"notes.txt": b"mine"}
+
+
+def test_the_papers_report_is_not_spoilt_by_another_command(cli, tmp_path):
+    copy = shutil.copytree(ROOT / "reports", tmp_path / "copy")
+    for command in (
+        ["prove", "q(K1) > 0"],
+        ["check", "exponents"],
+        ["data", ROOT / "docs/examples/rings.csv"],
+    ):
+        code, _, err = cli(*command, "--out", copy)
+        assert code == 2 and "whole paper" in err
+    assert (copy / "results.json").read_bytes() == (ROOT / "reports/results.json").read_bytes()

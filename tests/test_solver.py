@@ -269,6 +269,8 @@ SQUARED_DISTANCES = ((X4[:, None] - X4) ** 2).sum(axis=2)
         ((X4, Y4, "rbf:sigma=1"), "takes gamma"),
         ((X4, Y4, "poly:degree=1.5"), "whole number"),
         ((X4, Y4, "poly:coef0=-1"), "coef0"),
+        ((X4, Y4, np.dot), "a kernel is text"),
+        ((np.ma.masked_greater(X4, 0), Y4), "masked"),
         ((X4, Y4, "sigmoid"), "not positive semidefinite"),
         ((X4, Y4, "linear:columns=2-3"), "from 1 to 2"),
         ((np.zeros((100_002, 1)), np.arange(100_002) % 2), "limit"),

@@ -15,6 +15,7 @@ from verify.authoring import (
     array,
     derive,
     have,
+    know,
     listed,
     real,
     real_power,
@@ -22,7 +23,8 @@ from verify.authoring import (
     two_to,
 )
 from verify.evidence.runner import Run, Settings
-from verify.library.svm import HALF, hard_margin, kernel, m, n
+from verify.library.optima import tight
+from verify.library.svm import HALF, C, hard_margin, kernel, m, n, with_slack
 from verify.logic.terms import Rejected
 from verify.notation.printer import latex
 from verify.report.pages import report
@@ -153,3 +155,9 @@ def test_names_and_entries_that_would_look_alike():
     ):
         with pytest.raises(Rejected):
             build()
+
+
+def test_signs_are_known_of_what_the_facts_mention():
+    svm = with_slack.solution(kernel("K"), C, array("alpha", n), array("xi", n))
+    proved = Lemma([svm.K, C > 0, svm], svm.q <= svm.l1, lambda: know(tight(svm), svm.l1_is_total))
+    assert proved.theorem.formula == proved.formula

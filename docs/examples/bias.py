@@ -23,10 +23,9 @@ dual = Program(
 )
 
 conditions = Claim("bias-kkt", "The SVM with a bias: its KKT conditions and its dual")
-conditions.includes("The conditions imply optimality", primal.duality.sufficiency)
-conditions.includes("There is no duality gap", primal.duality.no_gap)
+derived = conditions.derives(primal)
 conditions.includes(
-    "The dual is as declared", primal.duality.dual_is(dual.solution(gram(phi, y), y, alpha))
+    "The dual is as declared", derived.dual_is(dual.solution(gram(phi, y), y, alpha))
 )
 
 K1, K2 = kernel("K_1"), kernel("K_2")

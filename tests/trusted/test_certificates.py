@@ -199,6 +199,7 @@ def test_verdicts():
         "mixed": Verdict("refuted"),
     }
     assert judge(findings) == dict.fromkeys(findings, Verdict("undecided")) | settled
+    assert judge({"only": proved("A")}) == {"only": Verdict("proved")}
     with pytest.raises(AttributeError):
         settled["mixed"].status = "proved"
 

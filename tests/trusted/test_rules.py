@@ -111,6 +111,7 @@ def test_combining(accepted, goal, weighted):
         (False, forall([x], x >= x), forall([y], y >= x)),
         (False, forall([x], x**2 >= x), forall([i], i**2 >= i)),
         (False, forall([i], i**2 >= i), forall([x], x**2 >= x)),
+        (False, forall([x], x >= t.Variable("x'", t.REAL)), forall([y], y + x - x >= y)),
         (False, And(p), And(p, t.FALSE)),
         (False, And(p, x > 0), And(p, x > 1)),
         (False, And(p, p), Implies(p, p)),

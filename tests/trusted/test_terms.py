@@ -34,6 +34,8 @@ ILL_FORMED = [
     lambda: t.Sum(P, 1, n),
     lambda: t.Sum(t.Lambda(x, x), 1, n),
     lambda: t.Largest(f, 1, x),
+    lambda: t.Largest(f, x, 1),
+    lambda: t.Each(P, 1, x),
     lambda: t.Each(f, 1, n),
     lambda: t.Each(P, x, n),
     lambda: t.Each(t.Lambda(x, x > 0), 1, n),
@@ -110,7 +112,6 @@ def test_operators_build_what_is_typed():
     assert {t.as_term(each) for each in (Fraction(1, 2), sympy.Rational(1, 2), HALF)} == {
         t.Number(HALF)
     }
-    assert str(t.Add(x, 2)) == "Add(Variable(x), Number(2))"
 
 
 def test_terms_are_equal_only_in_every_part():
@@ -198,3 +199,12 @@ def nonzero(term):
 )
 def test_domains(term, conditions):
     assert domain(term) == t.And(*conditions)
+
+
+def test_a_family_may_mix_its_arguments():
+    mixed = t.Variable("h", t.Family((t.INTEGER, t.REAL), t.REAL))
+    assert t.Apply(mixed, i, x).sort == t.REAL
+
+
+def test_an_array_gets_to_scale_itself():
+    assert x.__mul__(type("Array", (), {"shape": (n,)})()) is NotImplemented

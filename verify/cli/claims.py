@@ -70,6 +70,7 @@ def _check(
         folder.check_writable(
             options.out, ["README.md", "results.json", *(f"{c.id}.md" for c in claims)]
         )
+        folder.check_same_kind(options.out, "claims" if misprints is None else "the whole paper")
     settings = Settings(options.digits, options.seed)
     numbers = nullcontext(evaluate) if misprints is None else working_ahead(settings)
     with (

@@ -23,6 +23,7 @@ def best(options: Namespace) -> int:
 def _answer(ask: Callable[..., answers.Answer], options: Namespace) -> int:
     if options.out:
         folder.check_writable(options.out)
+        folder.check_same_kind(options.out, "claims")
     with progress() as say:
         say("Searching")
         answer = ask(options.inequality, brief=not options.out)

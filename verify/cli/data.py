@@ -23,6 +23,7 @@ def data(options: Namespace) -> int:
     C = None if options.C is None else 1 / ridge_of(options.C)
     if options.out:
         folder.check_writable(options.out, ["README.md", "results.json", "figure-1.svg"])
+        folder.check_same_kind(options.out, "data")
     with progress() as say, ctx.workprec(4 * options.digits + 64):
         say(f"Reading {options.file}")
         with_features = bool(options.kernel) or not options.gram

@@ -1,5 +1,6 @@
 """`recheck`. It imports no tactic, no solver and none of the claims."""
 
+import sys
 from argparse import Namespace
 from collections import Counter
 
@@ -30,6 +31,13 @@ def recheck(options: Namespace) -> int:
         )
         counts = Counter(row.status for row in rows)
         print("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()) + ".")
+    listed = {"README", "errata", *(row.saved["id"] for row in rows)}
+    if others := sorted(
+        page.name for page in options.folder.glob("*.md") if page.stem not in listed
+    ):
+        print(
+            f"Not in results.json, so not checked: {printable(', '.join(others))}", file=sys.stderr
+        )
     return 1 if "error" in verdicts else 3 if "undecided" in verdicts else 0
 
 

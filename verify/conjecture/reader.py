@@ -20,6 +20,11 @@ from .model import CONSTANT, Conjecture, Machine
 MAX_LENGTH, MAX_DEPTH, MAX_EXPONENT, MAX_MACHINES, MAX_KERNELS, MAX_DIGITS = 2000, 60, 8, 24, 20, 40
 MAX_BITS, TOO_LARGE = 300, "this comes to a number with more than 90 digits above or below the line"
 SPELLINGS = {"≤": "<=", "≥": ">=", "−": "-", "·": "*", "×": "*", "^": "**"}
+HINTS = {
+    r"[0-9)] ?[Kq(]": "a product is written 2*K1",
+    "=[<>]": "write <= or >=",
+    "[^<>=!C]=[^=<>]": "an equation is written ==",
+}
 COMPARISONS: dict[type, Any] = {
     ast.LtE: Term.__le__, ast.Lt: Term.__lt__, ast.GtE: Term.__ge__, ast.Gt: Term.__gt__, ast.Eq: Eq,
 }  # fmt: skip
@@ -40,6 +45,7 @@ class _Reader:
         self.text, self.with_constant = text, with_constant
         self.machines: dict[Machine, Machine] = {}
         self.quantities: dict[Variable, tuple[str, Machine]] = {}
+        self.spellings: dict[str, str] = {}
         self.denominators: list[Term] = []
 
     def fail(self, place: Any, complaint: str) -> NoReturn:
@@ -61,8 +67,8 @@ class _Reader:
             place = min(
                 max((error.offset or 0) - 1, 0) if error.offset else len(self.text), len(self.text)
             )
-            hint = "; write 2*K1 for a product, and == for an equation" * (
-                "syntax" in error.msg or "literal" in error.msg
+            hint = "".join(
+                f"; {advice}" for mistake, advice in HINTS.items() if re.search(mistake, self.text)
             )
             self.fail(place, f"cannot read this ({error.msg.partition('.')[0]}){hint}")
         except (RecursionError, MemoryError):
@@ -134,6 +140,10 @@ class _Reader:
                 self.fail(node, "c is for `best`; `prove` needs a number here")
             case ast.Name(name) if name.startswith("K"):
                 self.fail(node, f"a kernel stands inside q(…) or l1(…), as in q({name})")
+            case ast.Name("C"):
+                self.fail(
+                    node, "unknown name; C= goes inside q(…), and the constant of `best` is c"
+                )
             case ast.Name():
                 self.fail(node, "unknown name")
         self.fail(node, "this has no meaning here; there are + - * / and whole powers")
@@ -212,6 +222,8 @@ class _Reader:
 
         match node:
             case ast.Name(name) if name.startswith("K"):
+                if (other := self.spellings.setdefault(name.replace("_", ""), name)) != name:
+                    self.fail(node, f"{name} and {other} look like one kernel; spell it one way")
                 return {name: Fraction(1)}
             case ast.BinOp(left, ast.Add(), right):
                 a, b = self.kernel(left, depth + 1), self.kernel(right, depth + 1)

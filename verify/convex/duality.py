@@ -8,7 +8,7 @@ from typing import Any
 
 from ..logic.normal import normal
 from ..logic.substitution import fresh, substitute
-from ..logic.terms import Add, And, Eq, Implies, Le, Term
+from ..logic.terms import Add, And, Eq, Implies, Le, Mul, Term
 from ..notation.arrays import real, tabulate, term_of
 from ..notation.words import Definition, for_all
 from ..tactics.facts import Fact, Hypothesis
@@ -46,7 +46,9 @@ class Duality:
             "primal feasibility": program.feasibility,
             "stationarity": And(*self.stationarity),
             "dual feasibility": And(*self.signs),
-            "complementary slackness": And(*(p.each(Eq(p.body, 0)) for _, p in inequalities)),
+            "complementary slackness": And(
+                *(p.each(Eq(p.body.first * _unsigned(p.body.second), 0)) for _, p in inequalities)
+            ),
         }
         phrase = program.phrase("is a KKT point of", len(self.multipliers))
         word = program.define("kkt", phrase, And(*self.conditions.values()), self.multipliers)
@@ -54,6 +56,18 @@ class Duality:
         everything = [*program.arguments, *self.multipliers]
         slots = ", ".join(f"{{{k + 1}}}" for k in range(len(program.parameters), len(everything)))
         self.L = Definition(f"L({slots})", everything, self.lagrangian)(*everything)
+
+    def summary(self) -> list[tuple[str, Term]]:
+        """All that was derived, with a name for each formula."""
+        conditions = [
+            (name, each) for name, group in self.conditions.items() for each in group.args
+        ]
+        dual = [("the dual's constraint", each) for each in self.dual.feasibility.args]
+        aim = "the dual minimises" if self.dual.minimises else "the dual maximises"
+        return [("the Lagrangian", self.lagrangian), *conditions, (aim, self.dual.objective), *dual]
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{name}: {formula}" for name, formula in self.summary())
 
     def _solve(self, variable: Any, slope: Ranged) -> Term:
         """Stationarity, solved for the variable or for a multiplier where one stands alone in it."""
@@ -80,7 +94,8 @@ class Duality:
         """The Lagrangian wherever it is stationary."""
         constant = readable(normal(rescaled(self.lagrangian, self.x, 0)))
         bend = negated(self.curvature)
-        return Add(constant, *(bend.args if isinstance(bend, Add) else [bend]))
+        parts = [constant, *(bend.args if isinstance(bend, Add) else [bend])]
+        return Add(*(part for part in parts if normal(part) != 0))
 
     @cached_property
     def dual(self) -> Program:
@@ -238,6 +253,10 @@ class Duality:
 def _excess(relation: Term) -> Term:
     left, right = relation.args
     return left if right == term_of(0) else -right if left == term_of(0) else left - right
+
+
+def _unsigned(term: Term) -> Term:
+    return negated(term) if isinstance(term, Mul) and term.first == term_of(-1) else term
 
 
 def _instance(lemma: Lemma, values: dict[Any, Term]) -> Fact:

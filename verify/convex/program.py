@@ -112,6 +112,11 @@ class Program:
         self.optimal = self.define("optimal", notation or self.phrase("solves"), optimal)
         self.feasible = self.define("feasible", self.phrase("is feasible in"), self.feasibility)
 
+    def __repr__(self) -> str:
+        over = ", ".join(text(term_of(variable)) for variable in self.variables)
+        aim = f"{'minimise' if self.minimises else 'maximise'} {text(self.objective)} over {over}"
+        return aim + "".join(f"\n  subject to {text(each)}" for each in self.feasibility.args)
+
     def phrase(self, verb: str, extra: int = 0) -> str:
         slots = [f"{{{k}}}" for k in range(1, len(self.arguments) + extra + 1)]
         parameters, point = slots[: len(self.parameters)], slots[len(self.parameters) :]

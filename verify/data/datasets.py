@@ -99,7 +99,15 @@ def load(
                 notes,
             )
         except BadInput as error:
-            raise BadInput(f"{error} ({notes[-1]}{_other_label_columns(table)})") from error
+            rarest = Counter(names).most_common()[-1][0] if len(names) else ""
+            stray = (
+                f"; {rarest} is first in row {table.rows[list(names).index(rarest)]}"
+                if len(set(names)) > 2
+                else ""
+            )
+            raise BadInput(
+                f"{error} ({'; '.join(notes[1:])}{stray}{_other_label_columns(table)})"
+            ) from error
 
         if contents.is_gram:
             dataset.gram = gram_of(_numbers(table, list(range(table.cells.shape[1]))), len(names))
@@ -186,7 +194,12 @@ def _label_column(table: Table, dropped: set[int]) -> int:
     }
     few = [k for k, count in words.items() if count <= max(2, len(table.cells) / 2)]
     two = [k for k, count in words.items() if count == 2]
-    return next((found[0] for found in (titled, few, two) if len(found) == 1), columns[-1])
+    chosen = next((found[0] for found in (titled, few, two) if len(found) == 1), columns[-1])
+    last_would_do = len(set(map(_class_name, table.cells[:, columns[-1]]))) == 2
+    if chosen != columns[-1] and len(titled) != 1 and last_would_do:
+        candidates = f"{table.name(chosen)} or {table.name(columns[-1])}"
+        raise BadInput(f"the labels could be in {candidates}; say which with --label")
+    return chosen
 
 
 def _is_words(cells: np.ndarray) -> bool:

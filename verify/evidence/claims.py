@@ -9,10 +9,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..convex.duality import Duality
+from ..convex.program import Program
 from ..logic.rules import Theorem, assume
 from ..logic.terms import Rejected, Term
 from ..tactics.facts import CURRENT
 from ..tactics.lemma import Lemma
+from .exhibits import Table
 
 Example = Mapping[Any, Any]  # values for some variables; the rest are solved for
 Body = Callable[[], Any]
@@ -141,6 +144,16 @@ class Claim:
     def includes(self, title: str, lemma: Lemma) -> Statement:
         """A part that the toolkit derives and proves, such as a program's KKT conditions."""
         return self._add(title, lemma.given, lemma.shows, lemma.body)
+
+    def derives(self, program: Program) -> Duality:
+        """Add the program's KKT conditions and its dual to the page, and their four proofs as parts."""
+        derived = program.duality
+        self.includes("The Lagrangian and its gradient", derived.expansion)
+        self.includes("The conditions imply optimality", derived.sufficiency)
+        self.includes("The derived dual is the Lagrangian's minimum", derived.dual_is_minimum)
+        self.includes("There is no duality gap", derived.no_gap)
+        self.exhibit("What was derived")(lambda _: [Table(["Name", "Formula"], derived.summary())])
+        return derived
 
     def conjectures(
         self, title: str = "", *, given: Any = (), shows: Term, **more: Any

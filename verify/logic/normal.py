@@ -122,7 +122,7 @@ def _sum(summand: Term, low: Term, high: Term) -> Polynomial:
     length = _literal(high - low + 1)
     if length is not None and length <= MAX_WRITTEN_OUT:
         return Polynomial.total(normal(call(summand, low + step)) for step in range(length))
-    i = index_for(summand, summand.free | low.free | high.free)
+    i = index_for(summand, summand.free)
     pairs = []
     for atoms, coefficient in normal(call(summand, i)).items():
         inside = Mul(*(atom for atom in atoms if i in atom.free))

@@ -86,9 +86,6 @@ class Term(Basic):
     def __bool__(self) -> NoReturn:
         raise Rejected("a term has no Python truth value; write And(p, q), not `p and q`")
 
-    def _sympystr(self, printer: Any) -> str:
-        return f"{type(self).__name__}({', '.join(map(str, self.label[:1] + self.args))})"
-
     # fmt: off
     def __add__(self, other: Any) -> Term: return Add(self, other)
     def __radd__(self, other: Any) -> Term: return Add(other, self)

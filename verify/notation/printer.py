@@ -57,6 +57,11 @@ def latex(term: Term) -> str:
     return Printer(Latex(), term.free).at(term, Level.QUANTIFIER).strip()
 
 
+# SymPy's hooks, so that print(term), sympy.latex(term) and notebooks show terms in this way too.
+setattr(Term, "_sympystr", lambda term, _: text(term))  # noqa: B010
+setattr(Term, "_latex", lambda term, _: latex(term))  # noqa: B010
+
+
 def conjuncts(formula: Term) -> list[Term]:
     if not isinstance(formula, And):
         return [formula]
@@ -188,7 +193,13 @@ class Printer:
         if isinstance(factors[-1], Inverse):
             above = Mul(*factors[:-1]) if len(factors) > 2 else (*factors[:-1], Number(1))[0]
             levels = (Level.PRODUCT, Level.POWER) if self.style.inline else (Level.SUM, Level.SUM)
-            fraction = self.style.fraction(*map(self.at, (above, factors[-1].first), levels))
+            top, bottom = map(self.at, (above, factors[-1].first), levels)
+            top = (
+                self.style.bracket(top)
+                if self.style.inline and isinstance(above, Number) and "/" in top
+                else top
+            )
+            fraction = self.style.fraction(top, bottom)
             return fraction, Level.PRODUCT
         printed, level = "", Level.PRODUCT
         for position, factor in enumerate(factors):

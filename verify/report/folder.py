@@ -29,6 +29,23 @@ def check_writable(folder: Path, names: Iterable[str] = ("README.md", "results.j
         raise BadInput(f"cannot write to {folder}: {error.strerror}") from error
 
 
+def check_same_kind(folder: Path, kind: str) -> None:
+    """The paper's whole report, and one on data, are each replaced only by their own kind."""
+    path = folder / "results.json"
+    saved = path.read_bytes() if path.is_file() else b""
+    found = (
+        "the whole paper"
+        if b'"errata.md"' in saved
+        else "data"
+        if b'"read_as"' in saved
+        else "claims"
+    )
+    if saved and found != kind and (found, kind) != ("claims", "the whole paper"):
+        raise BadInput(
+            f"{folder} holds a report on {found}, which this would spoil. Choose another --out."
+        )
+
+
 def save(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write everything aside, and then move it into place without heeding Ctrl-C."""
     check_writable(folder, files)

@@ -79,7 +79,11 @@ def report(
         )
         files |= dict(figures(block for _, blocks in result.exhibits for block in blocks))
     versions = {"verify": __version__} | {name: version(name) for name in PACKAGES}
-    refuted = [result for result in results if result.verdict == "refuted"]
+    refuted = [
+        result
+        for result in results
+        if result.verdict == "refuted" and (result.claim.place or result.exit_code)
+    ]
     refuted.sort(
         key=lambda result: -len(result.audits)
     )  # first those that the paper set out to prove

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
+from ..evidence.exhibits import Table
 from ..evidence.gathering import Evidence
 from ..evidence.runner import Result
 from ..notation.printer import conjuncts, text
@@ -38,6 +39,8 @@ def print_results(results: Sequence[Result], explained: Sequence[Result]) -> Non
 
 def _details(result: Result) -> Iterator[str]:
     yield from result.problems
+    if result.verdict == "refuted" and result.claim.fault:
+        yield result.claim.fault
     for part in result.parts:
         yield part.statement.title or "The statement"
         yield indent("\n".join(_part(part)), "  ")
@@ -47,6 +50,12 @@ def _details(result: Result) -> Iterator[str]:
             where = f" ({audit.title})" if audit.title else ""
             yield f"The printed proof{where} first fails at line {audit.number_of(judged)}:"
             yield f"  {text(judged.line.formula)}\n  {violation(judged.counterexample).values}"
+    for title, blocks in result.exhibits:
+        for table in (block for block in blocks if isinstance(block, Table)):
+            yield f"{title} ({'; '.join(table.header)})"
+            yield from ("  " + ": ".join(map(str, row)) for row in table.rows)
+    if result.claim.replaced_by:
+        yield f"See also: {', '.join(result.claim.replaced_by)}"
     if result.verdict == "undecided" and result.rests_on:
         yield "It rests on: " + ", ".join(claim.id for claim in result.rests_on)
 

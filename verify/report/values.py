@@ -54,6 +54,8 @@ class Equation:
 @ctx.workprec(BITS)
 def number_text(value: Any) -> str:
     """Exact if it is rational; else to the digits that are known, twelve at most."""
+    if isinstance(value, arb) and value == 0:
+        return "0"
     if isinstance(value, arb):
         guess = as_fraction(value.mid().fmpq()).limit_denominator(10**6)
         close = abs(value - as_fmpq(guess)) < 1e-60

@@ -40,15 +40,19 @@ def dual_svm(
     if not isinstance(digits, int | np.integer) or not 1 <= digits <= MAX_DIGITS:
         raise BadInput(f"digits must be a whole number from 1 to {MAX_DIGITS:,}")
     labels, ridge = signs(y), ridge_of(C)
-    specs = [kernel] if isinstance(kernel, str) else list(kernel)
-    if not specs:
-        raise BadInput("give at least one kernel")
+    specs = list(kernel) if isinstance(kernel, list | tuple) else [kernel]
+    if not specs or not all(isinstance(spec, str) for spec in specs):
+        raise BadInput(
+            'a kernel is text such as "rbf:gamma=0.1"; for your own, pass its matrix as "precomputed"'
+        )
+    if np.ma.is_masked(X) or np.ma.is_masked(y):
+        raise BadInput("some values are masked; leave those rows out, or fill them in")
     matrix: Matrix
     if specs == ["precomputed"]:
         matrix = FromGram([gram_of(X, len(labels))])
     else:
         data = features_of(X, len(labels))
-        matrix = FromData(data, [parse(spec, data.floats) for spec in specs])
+        matrix = FromData(data, [parse(str(spec), data.floats) for spec in specs])
     return Solver(matrix, labels, ridge, int(digits), time_limit).solve()
 
 

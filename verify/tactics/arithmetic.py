@@ -33,6 +33,7 @@ from .signs import basic_facts, sign
 
 ROUNDS = 4
 MAX_COLUMNS = 600
+MAX_NEIGHBOURS = 12
 
 
 def arithmetic(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem | None:
@@ -86,11 +87,18 @@ def _obvious(parts: Sequence[Term], scope: Scope) -> Iterator[Theorem]:
 
 
 def _about_neighbours(goal: Term, columns: Sequence[Column], scope: Scope) -> Iterator[Theorem]:
-    """The basic facts of the atoms in each known relation that shares an atom with the goal."""
+    """What goes without saying about each known relation that shares an atom with the goal."""
     wanted = set(chain(*slack(unfold(goal)).coefficients))
-    groups = (list(chain(*column.polynomial.coefficients)) for column in columns)
-    for atom in dict.fromkeys(chain(*(group for group in groups if wanted.intersection(group)))):
+    near = [
+        c.polynomial.coefficients
+        for c in columns
+        if wanted.intersection(chain(*c.polynomial.coefficients))
+    ]
+    monomials = dict.fromkeys(chain(*near))
+    for atom in dict.fromkeys(chain(*monomials)):
         yield from basic_facts(atom, scope)
+    if len(monomials) <= MAX_NEIGHBOURS:
+        yield from filter(None, (sign(Mul(*monomial), scope) for monomial in monomials if monomial))
 
 
 def _congruences(parts: Sequence[Term], columns: Sequence[Column]) -> Iterator[Theorem]:

@@ -25,6 +25,7 @@ from ..logic.terms import (
     as_term,
 )
 from ..notation.arrays import term_of
+from ..notation.printer import text
 from . import derived
 from .matching import alike, is_word, match
 from .scope import Scope
@@ -85,6 +86,9 @@ class Fact:
     @property
     def formula(self) -> Term:
         return self.theorem.formula
+
+    def __repr__(self) -> str:
+        return text(self.formula)
 
     def __call__(self, *arguments: Any, **named: Any) -> Fact:
         """An instance of a general fact, with its premises proved from what is known.

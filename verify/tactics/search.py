@@ -110,7 +110,8 @@ def _relation(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
         scope, given = scope.knowing(equations), [*given, *equations]
     if found := arithmetic(goal, scope, given):
         return found
-    raise Stuck(goal, given)
+    equations = [each for each in reversed(scope.relations) if isinstance(unfold(each.formula), Eq)]
+    raise Stuck(goal, list(dict.fromkeys([*given, *equations])))
 
 
 def _is_summable(formula: Term) -> bool:
