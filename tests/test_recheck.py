@@ -234,3 +234,24 @@ def test_a_certificate_that_would_never_finish_is_stopped(report, monkeypatch):
     assert (
         "to replay" in rows["kkt-hard-margin"].problem and rows["kkt-slack"].status == "confirmed"
     )
+
+
+ONLY_TESTED = """
+from verify.authoring import *
+
+x = real("x")
+claim = Claim("square", "A square is not negative")
+claim.proves(given=[], shows=x * x >= 0)(lambda: None)
+
+
+@claim.audits()
+def printed():
+    have(Exp(x) + Exp(-x) >= 2)
+"""
+
+
+def test_an_audit_with_no_checked_line_is_rechecked_too(cli, tmp_path):
+    (tmp_path / "claims.py").write_text(ONLY_TESTED, encoding="utf-8")
+    cli("check", tmp_path / "claims.py", "--out", tmp_path / "out")
+    (checked,) = comparison.recheck(tmp_path / "out")
+    assert (checked.saved["printed_proof"], checked.status) == ("tested", "confirmed")

@@ -147,10 +147,10 @@ class Run:
                 result.audits.append(judged)
             except Exception as failure:
                 result.problems.append(f"The audit stopped: {explained(failure, printed.body)}")
-        if writer.certificate["parts"] and _replayed(writer.certificate, result):
-            result.audit_certificate = writer.certificate
-        elif writer.certificate["parts"]:
+        if writer.certificate["parts"] and not _replayed(writer.certificate, result):
             result.audits = []
+        if result.printed_proof:
+            result.audit_certificate = writer.certificate
         if result.problems and result.verdict == "proved":
             result.verdict = "error"
             del self.findings[result.claim.id]

@@ -139,9 +139,8 @@ def _replay(row: Row, folder: Path, sandbox: Sandbox) -> None:
         require(
             unprovable or bool(row.saved["certificate"]), f"it gives no certificate for {verdict!r}"
         )
-    for path in [own] * bool(row.saved["certificate"]) + [audit] * (
-        audit in row.saved["sha256"] or row.saved["printed_proof"] in ("valid", "slip")
-    ):
+    standing = row.saved["printed_proof"]
+    for path in [own] * bool(row.saved["certificate"]) + [audit] * bool(standing):
         with row.blaming(path):
             content = _read(folder, path)
             require(
@@ -149,7 +148,8 @@ def _replay(row: Row, folder: Path, sandbox: Sandbox) -> None:
             )
             replayed = sandbox.replay(content, with_statement=path == own)
             require(replayed.id == name, "it belongs to another claim")
-            require(bool(replayed.findings), "it states nothing")
+            may_be_empty = path == audit and standing not in ("valid", "slip")
+            require(bool(replayed.findings) or may_be_empty, "it states nothing")
             if path == own:
                 row.findings, statement = replayed.findings, replayed.statement
             else:
@@ -163,10 +163,7 @@ def _replay(row: Row, folder: Path, sandbox: Sandbox) -> None:
             if false_lines
             else ["valid", "tested", "gap"]
         )
-        require(
-            row.saved["printed_proof"] in (None, *possible),
-            "it does not bear out the printed proof's standing",
-        )
+        require(standing in (None, *possible), "it does not bear out the printed proof's standing")
     with row.blaming(f"{name}.md"):
         page = _page(folder, f"{name}.md")
         stated = re.findall(r"(?ms)^## *Statement\b.*?(?=^## |\Z)", page)
@@ -184,7 +181,7 @@ def _replay(row: Row, folder: Path, sandbox: Sandbox) -> None:
         cells = (
             name,
             shown(verdict),
-            row.saved["printed_proof"] or "–",
+            standing or "–",
             ", ".join(map(str, row.saved["cites"])) or "–",
         )
         require(
