@@ -104,7 +104,7 @@ def _with_slack(study: Study, which: Sequence[int]) -> list[Check]:
     return [
         _on_first_two(study, which, theorem_6.claim.parts[0], pair, numbers),
         check(section_5.claim.parts[:1], as_printed, numbers),
-        check([slack_repair.slack_repair], repaired, numbers),
+        check([slack_repair.slack_repair], repaired, numbers, "each base SVM has m times this C"),
     ]
 
 
@@ -120,8 +120,10 @@ def figure_1(study: Study) -> list[Any]:
         ]
     rows = curves(bases, sums, max(ball(*base.enclosure).upper() for base in bases))
     names = ", ".join(study.members[k][0] for k in solved)
-    warning = " With slack the bounds are not proved, and may fail." * bool(study.C)
-    caption = f"q for the sum of the first m of: {names}.{warning}"
+    caption = (
+        f"q for the sum of the first m of: {names}. "
+        "As in the paper's figure, its bounds are drawn without Theorem 3's factor of 3."
+    ) + " With slack these bounds are not proved, and may fail." * bool(study.C)
     return [Figure("figure-1", caption, lambda figure: draw_figure_1(figure, rows))]
 
 

@@ -36,6 +36,7 @@ def working_ahead(settings: Settings) -> Iterator[Evaluate]:
     if (os.cpu_count() or 1) < 2:
         yield evaluate
         return
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
     jobs = {part: pool.submit(_evaluate, k, settings) for k, part in enumerate(_statements())}
 
@@ -49,3 +50,5 @@ def working_ahead(settings: Settings) -> Iterator[Evaluate]:
         yield collect
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()  # or Python would wait for its job before it exits
