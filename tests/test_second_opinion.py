@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections import Counter
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import count
@@ -12,7 +11,7 @@ from random import Random
 import mpmath
 import pytest
 import z3
-from conftest import EFFORT, ROOT
+from conftest import ROOT
 
 from verify.evidence.writer import Writer
 from verify.logic.certificate import read_terms
@@ -124,7 +123,7 @@ class Reading:
 def is_valid(formula):
     solver = z3.Solver()
     solver.set(timeout=20_000)
-    solver.add(z3.Not(z3.simplify(formula, som=True, sort_sums=True)))
+    solver.add(z3.Not(z3.simplify(formula, som=True, som_blowup=10**6, sort_sums=True)))
     answer = solver.check()
     assert answer != z3.unknown
     return answer == z3.unsat
@@ -180,7 +179,7 @@ def confirmed(goal, *weighted, random):
     formulas = [goal, *(getattr(each, "formula", each) for each in weighted)]
     positions = list(map(writer.term, formulas))
     read, env = Gaps(writer.certificate["terms"], numerically=False), {}
-    for variable in sorted(frozenset().union(*(each.free for each in formulas)), key=hash):
+    for variable in sorted(frozenset().union(*(each.free for each in formulas)), key=writer.term):
         at = writer.term(variable)
         env[at] = (
             Fraction(random.choice([1, 2, 2])) if variable.sort == "integer" else read.unknown(at)
@@ -201,15 +200,10 @@ def confirmed(goal, *weighted, random):
 
 
 @pytest.mark.parametrize("path", CERTIFICATES, ids=lambda path: path.stem)
-def test_z3_confirms_arithmetic_steps(path, record_property):
-    steps, random, outcomes = arithmetic_steps(path), Random(0), Counter()
-    for step in random.sample(steps, min(len(steps), 6 * EFFORT)):
-        try:
-            outcomes[confirmed(*step, random=random)] += 1
-        except TooGeneral:
-            outcomes["too general"] += 1
-    record_property("z3", dict(outcomes))
-    assert not outcomes[False] and (outcomes[True] or not steps)
+def test_z3_confirms_every_arithmetic_step(path, record_property):
+    steps, random = arithmetic_steps(path), Random(0)
+    record_property("steps", len(steps))
+    assert all(confirmed(*step, random=random) for step in steps)
 
 
 def test_z3_does_not_confirm_a_wrong_step():

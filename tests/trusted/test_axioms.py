@@ -21,7 +21,10 @@ WINDOW = range(-8, 9)  # for the "for all k" inside induction
 def precisely(function):
     def at(x):
         with mpmath.workdps(60):
-            return Fraction(mpmath.nstr(function(mpmath.mpf(x.numerator) / x.denominator), 55))
+            result = function(mpmath.mpf(x.numerator) / x.denominator)
+            if result and abs(mpmath.mag(result)) > 10_000:
+                raise OverflowError  # its fraction would take too long to write out
+            return Fraction(mpmath.nstr(result, 55))
 
     return at
 
