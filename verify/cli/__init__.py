@@ -18,6 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(200_000)  # terms are many and long-lived
     options = build_parser().parse_args(arguments)
     module, function = options.run.split(":")
+    if function == "check_all":  # it runs two processes, which BLAS's idle threads would slow
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         code = getattr(import_module(f".{module}", __name__), function)(options)
         sys.stdout.flush()
