@@ -76,8 +76,8 @@ def _check(
     with (
         numbers as evaluating,
         progress() as say,
-        redirect_stdout(sys.stderr),
-    ):  # a user's file may print
+        redirect_stdout(sys.stderr),  # a user's file may print
+    ):
         run = Run(
             settings,
             lambda claim: say(f"{len(run.results)} of {len(claims)}: {claim.title}"),

@@ -29,7 +29,7 @@ def _answer(ask: Callable[..., answers.Answer], options: Namespace) -> int:
         answer = ask(options.inequality, brief=not options.out)
         if options.out:
             again = f"python -m verify {ask.__name__} {shlex.quote(answer.conjecture.text)}"
-            title = f"{answer.conjecture.text}"
+            title = answer.conjecture.text
             folder.save(options.out, pages.report(answer.results, Settings(), title, again))
     if options.json:
         print_json(answer.as_json())

@@ -38,11 +38,6 @@ def spell_out_what_cannot_be_shown() -> None:
             stream.reconfigure(errors="spelled")
 
 
-def printable(value: Any) -> str:
-    """Text from a file, without the control characters that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else "?" for letter in str(value))
-
-
 def print_json(content: Any) -> None:
     print(json.dumps(content, indent=2))
 

@@ -9,13 +9,13 @@ from flint import ctx
 from ..data import datasets
 from ..data.study import Study, members_of
 from ..data.summary import Summary
-from ..errors import BadInput
+from ..errors import BadInput, printable
 from ..evidence.exhibits import Table
 from ..report import folder, pages
 from ..report.markdown import page
 from ..report.tables import print_table
 from ..svm.api import ridge_of
-from .console import print_json, printable, progress
+from .console import print_json, progress
 from .loading import paper
 
 

@@ -4,10 +4,11 @@ import sys
 from argparse import Namespace
 from collections import Counter
 
+from ..errors import printable
 from ..logic.certificate import FORMAT
 from ..recheck import comparison
 from ..report.tables import print_table, verdict_cell
-from .console import print_json, printable, progress
+from .console import print_json, progress
 
 
 def recheck(options: Namespace) -> int:

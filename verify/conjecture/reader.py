@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, NoReturn
 
-from ..errors import BadInput
+from ..errors import BadInput, printable
 from ..logic.normal import normal
 from ..logic.terms import REAL, Eq, Max, Rejected, Term, Variable, as_term
 from ..logic.values import value
@@ -43,7 +43,6 @@ def read(text: str, with_constant: bool = False) -> Conjecture:
 class _Reader:
     def __init__(self, text: str, with_constant: bool) -> None:
         self.text, self.with_constant = text, with_constant
-        self.machines: dict[Machine, Machine] = {}
         self.quantities: dict[Variable, tuple[str, Machine]] = {}
         self.spellings: dict[str, str] = {}
         self.denominators: list[Term] = []
@@ -54,8 +53,8 @@ class _Reader:
             if isinstance(place, int)
             else (place.col_offset, place.end_col_offset)
         )
-        shown = "".join(letter if letter.isprintable() else "?" for letter in self.text)
-        raise BadInput(f"{complaint}\n  {shown}\n  {' ' * start}{'^' * max(1, end - start)}")
+        pointer = " " * start + "^" * max(1, end - start)
+        raise BadInput(f"{complaint}\n  {printable(self.text)}\n  {pointer}")
 
     def read(self) -> Conjecture:
         if stray := re.search(r"[^\w .,()+*/<>=!-]", self.text, re.ASCII):
@@ -84,7 +83,7 @@ class _Reader:
             normal(sides[0] - sides[1])
         except Rejected as error:
             self.fail(tree, str(error))
-        if not self.machines:
+        if not self.quantities:
             self.fail(tree, "this names no SVM; q(K1) is one")
         relation = COMPARISONS[type(tree.ops[0])](*sides)
         if self.with_constant and CONSTANT not in relation.free:
@@ -204,13 +203,13 @@ class _Reader:
         if C is not None and C <= 0:
             self.fail(call.keywords[0].value, "C must be positive")
         machine = Machine(tuple(sorted(pair for pair in weights.items() if pair[1])), C)
-        self.machines[machine] = machine
-        if len(self.machines) > MAX_MACHINES:
-            self.fail(call, f"the limit is {MAX_MACHINES} different SVMs")
-        if len({kernel for each in self.machines for kernel in each.kernels}) > MAX_KERNELS:
-            self.fail(call, f"the limit is {MAX_KERNELS} kernels")
         variable = Variable(f"{name}({machine})", REAL)
         self.quantities[variable] = name, machine
+        machines = {each for _, each in self.quantities.values()}
+        if len(machines) > MAX_MACHINES:
+            self.fail(call, f"the limit is {MAX_MACHINES} different SVMs")
+        if len({kernel for each in machines for kernel in each.kernels}) > MAX_KERNELS:
+            self.fail(call, f"the limit is {MAX_KERNELS} kernels")
         return variable
 
     def kernel(self, node: ast.expr, depth: int) -> Weights:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from ..logic import axioms
-from ..logic.normal import slack
 from ..logic.rules import (
     Theorem,
     assume,
@@ -153,10 +152,6 @@ def summed(theorem: Theorem) -> Theorem:
     if not isinstance(relation, Eq):
         return at_most
     return use(axioms.antisymmetry, left, right, at_most, nonnegative(-gap(relation), MINUS_ONE))
-
-
-def is_trivial(relation: Term) -> bool:
-    return slack(unfold(relation)).degree == 0
 
 
 TRUE = conjoin()
