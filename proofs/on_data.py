@@ -10,7 +10,7 @@ from verify.data.study import Study
 from verify.evidence.exhibits import Figure
 from verify.evidence.observed import Observed, ball
 from verify.library.svm import C, m, n, t
-from verify.svm.certificate import as_fmpq
+from verify.numerics.rationals import as_fmpq
 from verify.svm.solver import Solution
 
 from . import (

@@ -9,7 +9,7 @@ import numpy as np
 from verify.authoring import Claim
 from verify.evidence.exhibits import Figure, Table
 from verify.evidence.runner import Settings
-from verify.report.numbers import known_digits
+from verify.numerics.formatting import known_digits
 from verify.svm.api import dual_svm
 from verify.svm.solver import Solution
 

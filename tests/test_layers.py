@@ -8,6 +8,7 @@ from conftest import ROOT
 
 LAYERS = [
     "errors",
+    "numerics",
     "logic",
     "notation",
     "tactics",

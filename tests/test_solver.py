@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from test_precise_solver import exact_l1, gram_of
 
 import verify
+from verify.numerics.rationals import as_fraction
 from verify.svm import precise, rounding, solver
-from verify.svm.certificate import as_fraction
 from verify.svm.kernels import parse
 
 

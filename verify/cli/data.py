@@ -6,7 +6,6 @@ from argparse import Namespace
 
 from flint import ctx
 
-from ..data import datasets
 from ..data.study import Study, members_of
 from ..data.summary import Summary
 from ..errors import BadInput, printable
@@ -16,6 +15,7 @@ from ..report.markdown import page
 from ..report.tables import print_table
 from ..svm.api import ridge_of
 from .console import print_json, progress
+from .file_options import load_dataset
 from .loading import paper
 
 
@@ -26,10 +26,7 @@ def data(options: Namespace) -> int:
         folder.check_same_kind(options.out, "data")
     with progress() as say, ctx.workprec(4 * options.digits + 64):
         say(f"Reading {options.file}")
-        with_features = bool(options.kernel) or not options.gram
-        dataset = datasets.load(
-            options.file, options.label, options.drop, options.skip_incomplete, with_features
-        )
+        dataset = load_dataset(options)
         if options.standardise:
             if not dataset.features:
                 raise BadInput("--standardise needs features, not a Gram matrix")

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from .file_options import add_file_options
+
 MAX_DIGITS = 10_000
 MAX_TREE = 1_000_000
 SYNTAX = """syntax:
@@ -135,12 +137,7 @@ def build_parser() -> Parser:
         metavar="FILE",
         help="a kernel matrix, without labels; repeatable",
     )
-    data.add_argument(
-        "--label", metavar="COL", help="the labels' column: a title, or a position from 1"
-    )
-    data.add_argument(
-        "--drop", action="append", default=[], metavar="COL", help="leave a column out; repeatable"
-    )
+    add_file_options(data)
     data.add_argument(
         "-C", metavar="VALUE", help="allow slack, with this penalty (default: a hard margin)"
     )
@@ -149,9 +146,6 @@ def build_parser() -> Parser:
         "--standardize",
         action="store_true",
         help="give each feature mean 0 and variance 1",
-    )
-    data.add_argument(
-        "--skip-incomplete", action="store_true", help="leave out rows with a missing value"
     )
     data.add_argument(
         "--time-limit",

@@ -13,9 +13,9 @@ from ..logic.certificate import FORMAT
 from ..logic.terms import Lt, Term
 from ..logic.values import value
 from ..notation.printer import text
+from ..numerics.rationals import as_fraction
 from ..report import values
 from ..report.markdown import render
-from ..svm.certificate import as_fraction
 from . import refuter
 from .constants import Search
 from .deciding import decide

@@ -21,7 +21,7 @@ from ..logic.polynomial import Polynomial
 from ..logic.terms import Add, Number, Term
 from ..notation.arrays import entrywise
 from ..notation.words import total
-from ..svm.certificate import as_fmpq
+from ..numerics.rationals import as_fmpq
 from ..tactics.facts import Fact
 from ..tactics.steps import weighted_sum
 from .model import Conjecture, Machine

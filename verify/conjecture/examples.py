@@ -15,8 +15,8 @@ from ..library.svm import n
 from ..logic.evaluator import gap
 from ..logic.terms import Eq, Lt
 from ..logic.values import Undefined, value
-from ..report.numbers import decimal
-from ..svm.certificate import as_fmpq, as_fraction
+from ..numerics.formatting import decimal
+from ..numerics.rationals import as_fmpq, as_fraction
 from .model import Conjecture
 
 Rows = list[list[Any]]

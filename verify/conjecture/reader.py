@@ -14,7 +14,7 @@ from ..logic.normal import normal
 from ..logic.terms import REAL, Eq, Max, Rejected, Term, Variable, as_term
 from ..logic.values import value
 from ..notation.words import Min
-from ..svm.certificate import as_fmpq
+from ..numerics.rationals import as_fmpq
 from .model import CONSTANT, Conjecture, Machine
 
 MAX_LENGTH, MAX_DEPTH, MAX_EXPONENT, MAX_MACHINES, MAX_KERNELS, MAX_DIGITS = 2000, 60, 8, 24, 20, 40

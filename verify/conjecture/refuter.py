@@ -12,7 +12,7 @@ import numpy as np
 from flint import fmpq
 
 from ..logic.polynomial import Polynomial
-from ..svm.certificate import as_fmpq
+from ..numerics.rationals import as_fmpq
 from .certificates import Laurent, Ring, shifted
 from .cone import comparable, members
 from .examples import Example, Shape

@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.linalg import qr
 
 from ..logic.polynomial import Polynomial
-from ..svm.certificate import as_fmpq
+from ..numerics.rationals import as_fmpq
 
 Block = list[list[Polynomial]]
 DENOMINATORS = [1, 2, 4, 12, 60, 10**3, 10**4, 10**6, 10**8, 10**12]

@@ -12,9 +12,8 @@ from ..evidence.exhibits import Table
 from ..evidence.observed import ball
 from ..logic.certificate import FORMAT
 from ..notation.printer import text
-from ..report.numbers import known_digits, outward
+from ..numerics.formatting import as_typed, known_digits, outward
 from ..svm.certificate import NotSeparable
-from ..svm.numbers import written
 from .findings import Check
 from .study import Outcome, Study
 
@@ -60,7 +59,7 @@ class Summary:
             "d": dataset.features.floats.shape[1] if dataset.features else None,
             "classes": dataset.classes,
             "read_as": dataset.notes,
-            "C": written(self.study.C) if self.study.C else None,
+            "C": as_typed(self.study.C) if self.study.C else None,
             "kernels": bases,
             "sum": total,
             "checks": list(map(_check_as_json, self.checks)),
@@ -125,7 +124,7 @@ class Summary:
             ]
             for name, found in self.solves
         ]
-        kind = f"With slack, at C = {written(C)}" if C else "With a hard margin"
+        kind = f"With slack, at C = {as_typed(C)}" if C else "With a hard margin"
         sections: list[tuple[str, list[Any]]] = [
             ("How the file was read", [reading, f"Read as: {'; '.join(dataset.notes)}."]),
             (kind, [Table(["Kernel", "Support", "Margin 1/√q", "q, to certified digits"], rows)]),

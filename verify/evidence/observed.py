@@ -11,7 +11,7 @@ from flint import arb
 from ..logic.terms import SEQUENCE, Apply, Term, Variable
 from ..logic.values import value
 from ..notation.arrays import real
-from ..svm.certificate import as_fmpq
+from ..numerics.rationals import as_fmpq
 
 
 def ball(lower: Fraction, upper: Fraction | None) -> arb:

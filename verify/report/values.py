@@ -21,11 +21,11 @@ from ..notation.arrays import Array, integer
 from ..notation.letters import to_latex
 from ..notation.printer import SIGNS, latex, text
 from ..notation.styles import Latex, Style
-from ..svm.certificate import as_fmpq, as_fraction
+from ..numerics.formatting import decimal
+from ..numerics.rationals import as_fmpq, as_fraction
 from ..tactics.facts import Line
 from ..tactics.matching import is_word
 from .markdown import Markdown, inline
-from .numbers import decimal
 
 
 @dataclass(frozen=True)

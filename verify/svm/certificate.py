@@ -6,6 +6,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
+from ..numerics.rationals import as_fraction
+
 
 class NotSeparable(Exception):
     """`weights` maps rows to u ≥ 0 with Σu = 1 and uᵀKu ≤ 0, so the dual is unbounded along u."""
@@ -43,11 +45,3 @@ def refute_separability(block: fmpq_mat, rows: Sequence[int], guess: Sequence[fm
     if min(u.entries()) >= 0 and total > 0 and (u.transpose() * block * u)[0, 0] <= 0:
         weights = zip(rows, u.entries(), strict=True)
         raise NotSeparable({int(row): as_fraction(w / total) for row, w in weights if w})
-
-
-def as_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.numerator), int(value.denominator))
-
-
-def as_fmpq(value: Fraction | int) -> fmpq:
-    return fmpq(value.numerator, value.denominator)

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from .certificate import as_fmpq, bracket
+from ..numerics.rationals import as_fmpq
+from .certificate import bracket
 from .problem import Problem
 
 NEAR = 1e-9  # a margin that floats cannot place this far from 1 is redone in balls

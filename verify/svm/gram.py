@@ -13,8 +13,8 @@ from flint import arb, arb_mat, fmpq_mat
 from scipy.linalg import eigh, issymmetric
 
 from ..errors import BadInput
+from ..numerics.rationals import as_fmpq
 from . import rounding
-from .certificate import as_fmpq
 from .numbers import Numbers
 
 ROUNDING = 2e-6  # of the largest entry: what single precision, or six decimals, may have cost

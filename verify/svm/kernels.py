@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import BadInput
-from .numbers import number, written
+from ..numerics.formatting import as_typed
+from .numbers import number
 
 PARAMETERS = {"linear": (), "cosine": (), "rbf": ("gamma",), "poly": ("degree", "gamma", "coef0")}
 MAX_DEGREE = 100
@@ -28,7 +29,7 @@ class Kernel:
     columns: tuple[int, ...] | None = None  # counted from 0; None is all of them
 
     def __str__(self) -> str:
-        shown = {name: written(getattr(self, name)) for name in PARAMETERS[self.kind]}
+        shown = {name: as_typed(getattr(self, name)) for name in PARAMETERS[self.kind]}
         if self.columns is not None:
             shown["columns"] = _ranges(self.columns)
         settings = ",".join(f"{name}={value}" for name, value in shown.items())

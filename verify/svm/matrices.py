@@ -12,8 +12,8 @@ import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat
 
 from ..errors import BadInput
+from ..numerics.rationals import as_fmpq
 from . import rounding
-from .certificate import as_fmpq
 from .kernels import Kernel
 from .numbers import Numbers
 

@@ -72,9 +72,3 @@ def number(value: Any, what: str) -> Fraction:
         raise BadInput(f"{what} must be a number, such as 0.5 or 1/2, not {text!r}")
     above, _, below = text.partition("/")
     return Fraction(above) / int(below or 1)
-
-
-def written(value: Fraction | int) -> str:
-    """As a short decimal if it is one, else as a fraction."""
-    short = f"{Decimal(value.numerator) / value.denominator:.20g}"
-    return short if Fraction(short) == value else str(value)

@@ -12,8 +12,8 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 from scipy.linalg import lapack
 
+from ..numerics.rationals import as_fmpq
 from . import rounding
-from .certificate import as_fmpq
 from .matrices import Matrix
 from .search import Point
 

@@ -1,0 +1,1 @@
+"""Arithmetic that several packages share: conversion, factorisation, precision and formatting."""

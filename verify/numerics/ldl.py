@@ -1,0 +1,36 @@
+"""The LDLᵀ factorisation, in any arithmetic. The checker keeps a plain one of its own."""
+
+from collections.abc import Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from flint import fmpq
+
+Scalar = TypeVar("Scalar", bound=fmpq)  # or an mpmath number, which has the same operators
+
+
+class Square(NamedTuple, Generic[Scalar]):
+    """The term pivot·vvᵀ. The vector v is 0 before `row`, and 1 there."""
+
+    row: int
+    pivot: Scalar
+    vector: list[Scalar]
+
+
+def ldl(
+    matrix: Sequence[Sequence[Scalar]], tolerance: Scalar | int = 0
+) -> list[Square[Scalar]] | None:
+    """A symmetric matrix as a sum of squares, one for each independent row; None if it is not PSD.
+
+    For rounded entries give a `tolerance`: a row whose pivot falls to that share of its diagonal
+    entry is taken to depend on the earlier rows, and is passed over.
+    """
+    squares, rest = [], [list(row) for row in matrix]
+    for k, row in enumerate(rest):
+        if row[k] > max(tolerance * matrix[k][k], 0):
+            vector = [entry / row[k] if j >= k else entry * 0 for j, entry in enumerate(row)]
+            for i in range(k + 1, len(rest)):
+                rest[i][i:] = [a - row[i] * b for a, b in zip(rest[i][i:], vector[i:], strict=True)]
+            squares.append(Square(k, row[k], vector))
+        elif not tolerance and any(row[k:]):
+            return None
+    return squares
