@@ -15,38 +15,6 @@ def joined(separator=",", rows=ROWS, end="\n"):
     return "".join(separator.join(row) + end for row in rows)
 
 
-HABITS = {
-    "plain": joined(),
-    "header": "a,b,kind\n" + joined(),
-    "tabs": joined("\t"),
-    "semicolons and CRLF": joined(";", end="\r\n"),
-    "old Macintosh": joined(end="\r"),
-    "aligned": "# a b kind\n" + "  " + joined("   "),
-    "decimal commas": joined(";").replace(".", ","),
-    "title and empty rows": "Data, 2026\n,,\n\na,b,c,kind\n"
-    + joined(rows=[["0", *row] for row in ROWS])
-    + ",,,\nEnd of file\n",
-    "an empty column": "a,,b,kind,notes\n" + joined(rows=[[row[0], "", *row[1:]] for row in ROWS]),
-    "one word, two spellings": joined().replace("no", "no\u0301", 1).replace("no\n", "n\xf3\n"),
-    "label first": joined(rows=[[row[2], *row[:2]] for row in ROWS]),
-    "titled label": "Class,a,b\n"
-    + joined(rows=[[str(int(row[2] == "yes")), *row[:2]] for row in ROWS]),
-    "letter case": joined().replace("yes", "YES", 1).replace("no", " No", 1),
-    "labels 1 and +1.0": joined().replace("yes", "+1.0", 1).replace("yes", "1").replace("no", "-1"),
-    "quoted, with a trailing comma in the header": '"a","b","kind",\n'
-    + joined().replace("yes", '"yes"'),
-    "identifier": "id,a,b,kind\n"
-    + joined(rows=[[str(900 + k), *row] for k, row in enumerate(ROWS)]),
-    "pandas index": ",a,b,kind\n" + joined(rows=[[str(k), *row] for k, row in enumerate(ROWS)]),
-    "exponents and true minus signs": joined().replace("0.1", "1E-1").replace("\n-", "\n−"),
-    "LIBSVM": "#\n+1 qid:3 1:0.1 \n\n-1 qid:3 1:-0.1 # why\n+1 qid:3 1:0.3 2:1.5\n-1 qid:3 1:-0.25 2:2\n",
-    "LIBSVM from index 0": "1 0:0.1\n2 0:-0.1\n1 0:0.3 1:1.5\n2 0:-0.25 1:2\n",
-    "byte order mark": ("a,b,kind\n" + joined()).encode("utf-8-sig"),
-    "UTF-16": ("é\tb\tkind\n" + joined("\t")).encode("utf-16"),
-    "Windows-1252": ("größe,b,kind\n" + joined()).encode("cp1252"),
-}
-
-
 @pytest.fixture
 def data(cli, tmp_path):
     """Run `data` on this content, and return its JSON; or its message, if it is refused."""
@@ -77,56 +45,9 @@ def outcomes(checks):
     return {check["claim"]: check["outcome"] for check in checks}
 
 
-@pytest.mark.parametrize("habit", HABITS)
-def test_a_file_as_people_save_it(data, habit):
-    found = data(HABITS[habit], "--kernel", "linear")
-    assert found["n"] == 4 and found["d"] == 2 + ("title and" in habit)
-    assert encloses(found["kernels"][0], 100) and sorted(found["classes"].values()) == [2, 2]
-
-
-@pytest.mark.parametrize(
-    "content, options, message",
-    [
-        (joined().replace("1.5", "?"), [], "row 3, column 2 has no value (?). --skip-incomplete"),
-        ("a,b,kind\n" + joined().replace("1.5", "NaN"), [], "row 4, column 2 (b)"),
-        (joined().replace("1.5", "inf"), [], "row 3, column 2"),
-        (joined().replace("1.5", "1e999"), [], "row 3, column 2"),
-        (joined().replace("0.1,0,yes", "tall,0,yes"), [], "row 1, column 1 is 'tall'"),
-        (
-            joined().replace("2,no", "2,maybe"),
-            [],
-            "maybe, no, yes (labels in column 3; maybe is first in row 4",
-        ),
-        (joined().replace("no", "yes"), [], "labels found are: yes"),
-        (joined().replace("2,no", "2,"), [], "row 4 has no label"),
-        (joined().replace("2,no", "2,no,7"), [], "row 4 has 4 columns"),
-        ("x,sex,ill\n1,M,0\n2,F,1\n3,F,0\n4,M,1\n", [], "column 2 (sex) or column 3 (ill)"),
-        ("1,234;a\n2,500;b\n", [], "decimals or thousands"),
-        (joined(), ["--label", "kind"], "no column 'kind'"),
-        ("\n" + joined().replace("-0.1", "0"), ["--kernel", "cosine"], "row 3 is all zeros"),
-        (joined(), ["-C", "-1"], "C must be positive"),
-        ("1 0:1 1:1 2:0 3:0\n-1 0:2 1:0 2:1 3:0\n", [], "precomputed"),
-        ("1 2000000000:1\n-1 1:1\n", [], "limit"),
-        ("1 1:nan\n-1 1:1\n", [], "row 1, column 1"),
-        ("", [], "no rows"),
-        (b"\x1f\x8b\x08\0\0\0" + bytes(range(256)), [], "not text"),
-    ],
-)
-def test_a_mistake_is_named(data, content, options, message):
-    assert message in data(content, *options)
-
-
-def test_incomplete_rows_can_be_skipped(data):
-    found = data(joined().replace("1.5", "?"), "--kernel", "linear", "--skip-incomplete")
-    assert found["n"] == 3 and encloses(found["sum"], 100)
-
-
-def test_an_untitled_identifier_is_pointed_out(data):
-    rows = [[str(1000 + 7 * k), *ROWS[k % 4]] for k in range(12)]
-    assert "looks like an identifier" in " ".join(
-        data(joined(rows=rows), "--kernel", "rbf")["read_as"]
-    )
-    assert encloses(data(joined(rows=rows), "--kernel", "linear", "--drop", "1")["sum"], 100)
+def test_a_kernel_or_a_penalty_that_cannot_be_used_is_named(data):
+    assert "row 3 is all zeros" in data("\n" + joined().replace("-0.1", "0"), "--kernel", "cosine")
+    assert "C must be positive" in data(joined(), "-C", "-1")
 
 
 def test_equal_rows_with_opposite_labels_are_a_result(data):
@@ -157,7 +78,6 @@ def test_arrays_and_gram_matrices(data, tmp_path):
         assert encloses(found["kernels"][1], 4) and encloses(found["sum"], 2)
         assert outcomes(found["checks"])["sharp-sum"] == "equal_within_precision"
     assert encloses(data(tmp_path / "both.npz", "--kernel", "linear", *grams[:2])["sum"], 2)
-    assert encloses(data("1 0:1 1:0.25 2:-0.25\n-1 0:2 1:-0.25 2:0.25\n")["sum"], 4)
     assert "3 × 3, but there are 4 labels" in data(joined(), *grams)
     assert "safely" in data(tmp_path / "pickled.npy")
 

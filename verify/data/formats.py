@@ -1,0 +1,122 @@
+"""From a file to a table, in the format that its extension names."""
+
+import io
+import re
+import zipfile
+from itertools import islice
+from pathlib import Path
+
+import arff  # type: ignore[import-untyped]
+import chardet
+import numpy as np
+
+from ..errors import BadInput
+from . import delimited
+from .table import MAX_ROWS, SAMPLE, Reading, Table, check_size
+
+MAX_TEXT_BYTES = 500 << 20
+MAX_ARRAY_BYTES = 2 << 30
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+EXTENSIONS = {".csv": "csv", ".tsv": "csv", ".arff": "arff", ".svm": "libsvm", ".libsvm": "libsvm"}
+ARFF_SCALAR = re.compile(r"""(?i)^\s*@attribute\s+('.*'|".*"|\S+)\s+(numeric|real|int|date).*""")
+# A line that no table of numbers holds, for a file whose extension says nothing.
+SIGNATURES = {
+    "arff": re.compile(r"(?i)\s*@relation\s.*"),
+    "libsvm": re.compile(r"\s*[-+.0-9eE]+(\s+(qid|[0-9]+):[-+.\w]+)+\s*(#.*)?"),
+}
+
+
+def read(path: Path, reading: Reading) -> Table:
+    """The table in a file, read as `reading` says."""
+    with path.open("rb") as file:
+        if file.peek().startswith((b"\x93NUMPY", b"PK\3\4")):
+            return _numpy(path)
+        lines = _lines(file.read(MAX_TEXT_BYTES + 1))
+    found = (name for name, sign in SIGNATURES.items() if any(map(sign.fullmatch, lines[:1000])))
+    shown = next(found, "csv")
+    chosen = reading.format or EXTENSIONS.get(path.suffix.lower(), shown)
+    if chosen == "csv" != shown and not reading.format:
+        raise BadInput(f"it is named as CSV, but reads as {shown}; say which with --format")
+    if chosen == "csv":
+        return delimited.read(lines, reading.header)
+    return _arff(lines) if chosen == "arff" else _libsvm(lines, bool(reading.keep))
+
+
+def _lines(raw: bytes) -> list[str]:
+    if len(raw) > MAX_TEXT_BYTES:
+        raise BadInput(f"it is larger than {MAX_TEXT_BYTES >> 20} MiB")
+    # Not every line is a row, so this count allows for as many others.
+    filled = islice(re.finditer(rb"\w[^\r\n]*", raw), 2 * MAX_ROWS + 2)
+    check_size(sum(1 for _ in filled) // 2, 0)
+    encoding = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None or "\0" in (text := raw.decode(encoding, "backslashreplace")):
+        raise BadInput("it is not text, nor a NumPy file; if it is compressed, unpack it first")
+    return re.split(r"\r\n?|\n", text.replace("−", "-"))
+
+
+def _numpy(path: Path) -> Table:
+    try:
+        loaded = np.load(path, mmap_mode="r", allow_pickle=False)
+        if isinstance(loaded, np.ndarray):
+            cells, labels = np.asarray(loaded), None
+        elif sum(member.file_size for member in loaded.zip.infolist()) > MAX_ARRAY_BYTES:
+            raise ValueError(f"it holds more than {MAX_ARRAY_BYTES >> 30} GiB")
+        else:
+            cells, labels = loaded["X" if "X" in loaded else "x"], loaded["y"].ravel()
+    except KeyError as error:
+        raise BadInput("an archive must hold arrays X and y; save a workbook as CSV") from error
+    except (ValueError, EOFError, zipfile.BadZipFile) as error:
+        raise BadInput(f"NumPy cannot read it safely: {error}") from error
+    if cells.ndim not in (1, 2) or cells.dtype.kind not in "biufU" or not cells.size:
+        raise BadInput(f"it should hold real numbers, not {cells.dtype} of shape {cells.shape}")
+    check_size(len(cells), 0)
+    if labels is not None and len(labels) != len(cells):
+        raise BadInput(f"there are {len(cells)} rows of data but {len(labels)} labels")
+    cells = cells.astype(object) if cells.dtype.kind == "U" else cells
+    rows = list(range(1, len(cells) + 1))
+    return Table(cells.reshape(len(cells), -1), rows, ["a NumPy array"], labels=labels)
+
+
+def _arff(lines: list[str]) -> Table:
+    rows = [k for k, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "%", "@")]
+    check_size(len(rows), sum(map(bool, map(ARFF_SCALAR.match, lines))) - 1)
+    try:  # declared as a string, a number comes back as it was typed
+        loaded = arff.load(ARFF_SCALAR.sub(r"@attribute \1 string", line) for line in lines)
+    except (arff.ArffException, ValueError) as error:
+        raise BadInput(f"it cannot be read as ARFF: {error}") from error
+    cells = np.array([["?" if x is None else x for x in row] for row in loaded["data"]], object)
+    titles = [title for title, _ in loaded["attributes"]]
+    return Table(cells.reshape(-1, len(titles)), rows[len(rows) - len(cells) :], ["ARFF"], titles)
+
+
+def _libsvm(lines: list[str], has_features: bool) -> Table:
+    from sklearn.datasets import load_svmlight_file  # slow to import
+
+    words = [line.partition("#")[0].split() for line in lines]
+    stream = io.BytesIO("".join(" ".join(row) + "\n" for row in words).encode())
+    try:
+        matrix, _ = load_svmlight_file(stream)
+    except (ValueError, OverflowError) as error:
+        number = stream.getvalue().count(b"\n", 0, stream.tell())
+        raise BadInput(f"row {number} is not in LIBSVM's format: {error}") from error
+    check_size(*matrix.shape)
+
+    # scikit-learn says where each value goes; the value itself is the decimal that was typed.
+    pairs = [word.split(":", 1) for row in words for word in row[1:] if word[:4] != "qid:"]
+    cells = np.full(matrix.shape, "0", object)
+    cells[matrix.tocoo().coords] = [value for _, value in pairs]
+    rows = [number for number, row in enumerate(words, 1) if row]
+    labels = np.array([row[0] for row in words if row], object)
+
+    # In the precomputed form each row starts with 0:id, and id is the index of its own column.
+    ids = matrix[:, [0]].toarray().ravel()
+    has_ids = pairs and pairs[0][0] == "0" and np.isin(ids, np.arange(max(cells.shape)) + 1).all()
+    if has_ids and np.ptp(ids) and not has_features:
+        own = np.minimum(ids.astype(int), cells.shape[1] - 1)
+        corner = cells[:SAMPLE, own[:SAMPLE]].astype(float)
+        if (own == ids).all() and corner.any() and np.allclose(corner, corner.T, rtol=1e-4):
+            check_size(len(ids), len(ids))
+            return Table(cells[:, own], rows, ["a precomputed kernel"], labels=labels, is_gram=True)
+        if matrix.nnz == cells.size and len(set(ids)) == len(ids):
+            raise BadInput("as a precomputed kernel it is not symmetric; for features say --keep 1")
+    return Table(cells, rows, ["LIBSVM's format"], labels=labels)
