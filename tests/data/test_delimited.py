@@ -36,6 +36,7 @@ HABITS = {
     "quotes, and a comma after the header": '"a","b","kind",\n' + PLAIN.replace("yes", '"yes"'),
     "exponents and true minus signs": PLAIN.replace("0.1", "1E-1").replace("\n-", "\n−"),
     "titles that are numbers": "0,1,label\n" + NUMERIC,
+    "a title that is also a label": "a,b,yes\n" + PLAIN,
     "wavelengths": "400,417.5,class\n" + PLAIN,
     "a title that starts as a zip file does": "PK_dose,b,kind\n" + PLAIN,
 }
@@ -56,7 +57,7 @@ def test_a_file_as_people_save_it(write, q_of, habit):
 @pytest.mark.parametrize(
     "content, message",
     [
-        (PLAIN.replace("1.5", "?"), "row 3, column 2 has no value (?). --skip-incomplete"),
+        (PLAIN.replace("1.5", "?"), "row 3, column 2 has no value. --skip-incomplete"),
         (TITLED.replace("1.5", "NaN"), "row 4, column 2 (b)"),
         (PLAIN.replace("1.5", "inf"), "row 3, column 2"),
         (PLAIN.replace("1.5", "1e999"), "row 3, column 2"),

@@ -48,7 +48,9 @@ def test_times_of_day_are_not_libsvm(write, q_of, name):
     assert q_of(write(content, name), "--drop", "time") == 1
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
+)
 @pytest.mark.parametrize("title", ["größe", "é", "prix €", "°C"])
 def test_a_title_can_be_named_in_any_encoding(write, encoding, title):
     path = write(CSV.replace("a,b", f"a,{title}").encode(encoding))
@@ -94,7 +96,8 @@ def test_an_asymmetric_precomputed_kernel_is_asked_about(write, refusal):
         ("1 0:1 1:1 2:0\n-1 0:2 1:0 2:1\n1 0:3 1:1 2:1\n", "a.svm", "precomputed"),
         ("", "a.svm", "none"),
         (ARFF.replace("1.5", "?"), "a.arff", "row 10, column 2 (b) has no value"),
-        (ARFF.replace("1.5,", ""), "a.arff", "line 10"),
+        (ARFF.replace("1.5,", ""), "a.arff", "row 10 is not valid ARFF"),
+        (ARFF.replace("1.5,", "5%"), "a.arff", "row 10 is not valid ARFF"),
         (ARFF.partition("0.1")[0], "a.arff", "no column is left"),
         (gzip.compress(CSV.encode(), mtime=0), "a.csv.gz", "not text"),
         (b"PK\3\4 and no more", "a.npz", "NumPy cannot read it"),
@@ -174,3 +177,18 @@ def test_a_table_is_read_without_scikit_learn(write):
         "sys.exit('sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, write(CSV)], check=False).returncode == 0
+
+
+def test_a_bad_cell_does_not_make_a_gram_matrix_titled(write):
+    with pytest.raises(BadInput, match="row 1, column 1 has no value"):
+        load_gram(write("NaN,0\n0,1\n"), 2)
+
+
+def test_the_limit_on_an_archive(tmp_path, monkeypatch):
+    np.savez_compressed(tmp_path / "a.npz", X=np.eye(2), y=np.arange(2.0))
+    unpacked = 2 * 128 + 6 * 8  # two headers and six floats
+    monkeypatch.setattr(formats, "MAX_ARRAY_BYTES", unpacked)
+    assert load(tmp_path / "a.npz", Reading()).rows == [1, 2]
+    monkeypatch.setattr(formats, "MAX_ARRAY_BYTES", unpacked - 1)
+    with pytest.raises(BadInput, match="holds more than"):
+        load(tmp_path / "a.npz", Reading())

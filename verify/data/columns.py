@@ -65,13 +65,14 @@ def _holds_no_data(table: Table, k: int) -> bool:
 def _may_be_ids(table: Table, k: int) -> bool:
     """By its title; or its whole numbers count the rows, or lead them and are long or rising."""
     cells = table.cells[:SAMPLE, k]
-    ids = [int(name) for name in takewhile(str.isdecimal, map(class_name, cells))]
+    ids = list(map(float, takewhile(str.isdecimal, map(class_name, cells))))
     if len(ids) < len(cells) or len(set(ids)) <= 0.8 * len(ids):
         return bool(ID_TITLE.fullmatch(table.title(k)))
     counts = len(ids) > 4 and set(np.diff(sorted(ids))) == {1}
     is_serial = ids == sorted(set(ids)) or (not table.header and min(ids) >= 1000)
-    is_from_r = table.title(k) == "row names?" or table.header[: k + 1] == ["", "X"]
-    return counts or is_from_r or (k == 0 and len(ids) > 10 and is_serial)
+    is_from_r = table.header[:1] == [""] and table.header[k] == "X"
+    is_titled = is_from_r or table.title(k) in ("row", "row names?")
+    return counts or is_titled or (k == 0 and len(ids) > 10 and is_serial)
 
 
 def _label_columns(table: Table, columns: list[int]) -> list[int]:

@@ -69,7 +69,8 @@ def load_gram(path: Path, size: int) -> Numbers:
         table = formats.read(path, Reading(header=False))
         height, width = table.cells.shape
         is_text = table.cells.dtype == object
-        if is_text and (height == width + 1 or not all(map(is_number, table.cells[0]))):
+        is_titled = is_text and height > size and not all(map(is_number, table.cells[0]))
+        if is_titled or (is_text and height == width + 1):
             table.cells, table.rows = table.cells[1:], table.rows[1:]
         has_names = is_text and width == len(table.rows) + 1
         return gram_of(numbers_in(table, list(range(has_names, width))), size, "the matrix")
@@ -95,5 +96,5 @@ def _signs(names: list[str], table: Table) -> np.ndarray:
     try:
         return signs(np.array(names, object))
     except BadInput as error:
-        advice = "; --label chooses another column" * (table.labels is None)
+        advice = "; see --label and --header" * (table.labels is None)
         raise BadInput(f"{error} ({'; '.join(table.notes[-3:])}{advice})") from error

@@ -14,9 +14,8 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": 
 
 def read(lines: list[str], header: bool | None) -> Table:
     """The table in these lines. If `header` is None, the first row must show what it is."""
-    sample = [line.replace('"', "") for line in lines if line.strip()][-20:]
+    sample = [line.replace('"', "") for line in list(filter(str.strip, lines))[-20:]]
     separator = max(SEPARATORS, key=lambda mark: _fit(mark, sample))
-    check_size(1, sum(line.count(separator) for line in lines[1:]))
     rows = _rows(lines, separator)
     if len(rows) < 2:
         raise BadInput("it has no rows of data, or only one")
@@ -25,7 +24,7 @@ def read(lines: list[str], header: bool | None) -> Table:
     if header is None:
         header = _is_header(top, *(cells for number, cells in rows.items() if number >= top))
     titles = [title.lstrip("# ") for title in rows.pop(top)] if header else []
-    if header and len(titles) == width - 1 and not lines[top - 1].rstrip(" ").endswith(separator):
+    if header and len(titles) == width - 1 and not lines[top - 1].endswith(separator):
         # R writes no title for its row names, and puts them in quotes.
         titles.insert(0, "row names" if lines[max(rows) - 1][0] == '"' else "row names?")
 
@@ -40,6 +39,7 @@ def read(lines: list[str], header: bool | None) -> Table:
         elif len(cells) > max(width, len(titles)):
             raise BadInput(f"row {number} has {len(cells)} columns, where most have {width}")
     width = max(width, len(titles))
+    check_size(len(rows), width - 1)
     titles += [""] * (width - len(titles)) * header
     padded = np.array([cells + [""] * (width - len(cells)) for cells in rows.values()], object)
     return Table(padded.reshape(-1, width), list(rows), notes, titles)
@@ -56,6 +56,7 @@ def _rows(lines: list[str], separator: str) -> dict[int, list[str]]:
     """The cells of each line that has any, by its number, without the empty ones at its end."""
     if separator == " ":
         lines = [" ".join(line.replace("# ", "#").split()) for line in lines]
+    check_size(1, sum(line.count(separator) for line in lines[1:]))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     rows = {}
     try:
@@ -90,10 +91,11 @@ def _is_header(number: int, first: list[str], *rest: list[str]) -> bool:
     titles = max(over_numbers, not has_label and any(len(below) == 2 for _, below in words))
     values = [cell for cell in first if is_number(cell)]
     counts = any(map(_counts_up, (values, values[1:], values[:-1]))) or values == ["0", "1", "0"]
-    is_named = any(cell.lower() in LABEL_TITLES for cell in first)
-    if not has_label and (is_named or titles > len(values) or (titles and counts)):
+    is_titled = any(cell.lower() in LABEL_TITLES for cell in first) or titles > len(values)
+    is_all_titles = over_numbers > 1 and not values and len(set(first)) == len(first)
+    if is_all_titles or (not has_label and (is_titled or (titles and counts))):
         return True
-    if titles or (counts and values == first):
+    if titles or (counts and not words):
         raise BadInput(f"row {number} could be titles or a point; say --header or --no-header")
     return False
 

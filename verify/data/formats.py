@@ -11,12 +11,13 @@ import chardet
 import numpy as np
 
 from ..errors import BadInput
+from ..svm.api import MAX_ROWS
 from . import delimited
-from .table import MAX_ROWS, SAMPLE, Reading, Table, check_size
+from .table import SAMPLE, Reading, Table, check_size
 
 MAX_TEXT_BYTES = 500 << 20
 MAX_ARRAY_BYTES = 2 << 30
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 EXTENSIONS = {".csv": "csv", ".tsv": "csv", ".arff": "arff", ".svm": "libsvm", ".libsvm": "libsvm"}
 ARFF_SCALAR = re.compile(r"""(?i)^\s*@attribute\s+('.*'|".*"|\S+)\s+(numeric|real|int|date).*""")
 # A line that no table of numbers holds, for a file whose extension says nothing.
@@ -51,7 +52,7 @@ def _lines(raw: bytes) -> list[str]:
     encoding = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None or "\0" in (text := raw.decode(encoding, "backslashreplace")):
         raise BadInput("it is not text, nor a NumPy file; if it is compressed, unpack it first")
-    return re.split(r"\r\n?|\n", text.replace("−", "-"))
+    return [line.rstrip(" ") for line in re.split(r"\r\n?|\n", text.replace("−", "-"))]
 
 
 def _numpy(path: Path) -> Table:
@@ -79,11 +80,12 @@ def _numpy(path: Path) -> Table:
 
 def _arff(lines: list[str]) -> Table:
     rows = [k for k, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "%", "@")]
-    check_size(len(rows), sum(map(bool, map(ARFF_SCALAR.match, lines))) - 1)
+    check_size(len(rows), sum(line[:2].lower() == "@a" for line in lines) - 1)
     try:  # declared as a string, a number comes back as it was typed
         loaded = arff.load(ARFF_SCALAR.sub(r"@attribute \1 string", line) for line in lines)
-    except (arff.ArffException, ValueError) as error:
-        raise BadInput(f"it cannot be read as ARFF: {error}") from error
+    except (arff.ArffException, ValueError, IndexError) as error:
+        place = f"row {error.line}" if isinstance(error, arff.ArffException) else "it"
+        raise BadInput(f"{place} is not valid ARFF ({type(error).__name__})") from error
     cells = np.array([["?" if x is None else x for x in row] for row in loaded["data"]], object)
     titles = [title for title, _ in loaded["attributes"]]
     return Table(cells.reshape(-1, len(titles)), rows[len(rows) - len(cells) :], ["ARFF"], titles)

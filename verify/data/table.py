@@ -93,7 +93,7 @@ def numbers_in(table: Table, columns: list[int], mark: str | None = None) -> Num
     cell = str(table.cells[row, columns[at]])
     place = f"row {table.rows[row]}, {table.name(columns[at])}"
     if cell.lower() in MISSING:
-        raise BadInput(f"{place} has no value ({cell}). --skip-incomplete leaves such rows out.")
+        raise BadInput(f"{place} has no value. --skip-incomplete leaves such rows out.")
     advice = f"mend it, or leave its column out with --drop {columns[at] + 1}"
     raise BadInput(f"{place} is {cell[:40]!r}, not a finite number; {advice}")
 
