@@ -57,7 +57,10 @@ def test_a_file_as_people_save_it(write, q_of, habit):
 @pytest.mark.parametrize(
     "content, message",
     [
-        (PLAIN.replace("1.5", "?"), "row 3, column 2 has no value. --skip-incomplete"),
+        (
+            PLAIN.replace("1.5", "?"),
+            "row 3, column 2 has no value; mend it, or say --skip-incomplete",
+        ),
         (TITLED.replace("1.5", "NaN"), "row 4, column 2 (b)"),
         (PLAIN.replace("1.5", "inf"), "row 3, column 2"),
         (PLAIN.replace("1.5", "1e999"), "row 3, column 2"),

@@ -180,7 +180,7 @@ def test_a_table_is_read_without_scikit_learn(write):
 
 
 def test_a_bad_cell_does_not_make_a_gram_matrix_titled(write):
-    with pytest.raises(BadInput, match="row 1, column 1 has no value"):
+    with pytest.raises(BadInput, match=r"row 1, column 1 has no value$"):
         load_gram(write("NaN,0\n0,1\n"), 2)
 
 

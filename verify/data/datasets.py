@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +66,7 @@ def load(path: Path, reading: Reading, with_features: bool = True) -> Dataset:
 def load_gram(path: Path, size: int) -> Numbers:
     """The `size` × `size` matrix in a file, without any titles of its rows and columns."""
     with _naming(path):
-        table = formats.read(path, Reading(header=False))
+        table = replace(formats.read(path, Reading(header=False)), is_gram=True)
         height, width = table.cells.shape
         is_text = table.cells.dtype == object
         is_titled = is_text and height > size and not all(map(is_number, table.cells[0]))

@@ -92,10 +92,10 @@ def numbers_in(table: Table, columns: list[int], mark: str | None = None) -> Num
     row, at = np.argwhere(~np.isfinite(numbers.floats))[0]
     cell = str(table.cells[row, columns[at]])
     place = f"row {table.rows[row]}, {table.name(columns[at])}"
+    problem, advice = f"is {cell[:40]!r}, not a finite number", f"--drop {columns[at] + 1}"
     if cell.lower() in MISSING:
-        raise BadInput(f"{place} has no value. --skip-incomplete leaves such rows out.")
-    advice = f"mend it, or leave its column out with --drop {columns[at] + 1}"
-    raise BadInput(f"{place} is {cell[:40]!r}, not a finite number; {advice}")
+        problem, advice = "has no value", "--skip-incomplete"
+    raise BadInput(f"{place} {problem}" + f"; mend it, or say {advice}" * (not table.is_gram))
 
 
 def _decimal_mark(cells: set[str]) -> str:
