@@ -1,101 +1,115 @@
 """The SVMs of some kernels, and of their sums, on one data set. Each is solved once."""
 
-from __future__ import annotations
-
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from time import monotonic
+
+from flint import arb
 
 from ..errors import BadInput
-from ..svm import kernels
+from ..numerics.formatting import decimal
+from ..numerics.precision import working_precision
+from ..numerics.rationals import as_fmpq
+from ..svm.api import MAX_KERNELS
 from ..svm.certificate import NotSeparable
+from ..svm.clock import GRACE, OUT_OF_TIME, Clock
 from ..svm.gram import FromGram
-from ..svm.kernels import Kernel
-from ..svm.matrices import FromData, Matrix, Mixed
+from ..svm.kernels import Kernel, parse
+from ..svm.matrices import Features, FromData, KernelMatrix, Mixed
 from ..svm.numbers import Numbers
-from ..svm.solver import Solution, Solver
+from ..svm.solution import Solution, Status
+from ..svm.solver import Solver
 from .datasets import Dataset, load_gram
 
-MAX_KERNELS = 100
+SECONDS = 60  # for all the solves, if the user sets no limit
+PATIENCE = 5  # of those, for all the searches for a huge q
 Member = tuple[str, Kernel | Numbers]
 Outcome = Solution | NotSeparable
 
 
 def members_of(dataset: Dataset, specs: Sequence[str], grams: Sequence[Path]) -> list[Member]:
-    if len(specs) + len(grams) > MAX_KERNELS:
-        raise BadInput(f"the limit is {MAX_KERNELS} kernels")
+    """The named kernels to study: the file's own matrix, the `specs` or a default, and the `grams`."""
     members: list[Member] = [("precomputed", dataset.gram)] if dataset.gram else []
     if specs and not dataset.features:
         raise BadInput("the file is a Gram matrix, so --kernel has no features to work on")
+    if len(members) + len(specs) + len(grams) > MAX_KERNELS:
+        raise BadInput(f"the limit is {MAX_KERNELS} kernels")
     if dataset.features:
         floats = dataset.features.floats
-        chosen = [kernels.parse(spec, floats) for spec in specs] or _usual_family(dataset.features)
+        chosen = [parse(spec, floats) for spec in specs] or _usual_family(parse("rbf", floats))
         members += [(str(kernel), kernel) for kernel in chosen]
     return members + [(str(path), load_gram(path, len(dataset.labels))) for path in grams]
 
 
-def _usual_family(features: Numbers) -> list[Kernel]:
+def _usual_family(rbf: Kernel) -> list[Kernel]:
     """Three RBF widths round scikit-learn's default, a quadratic kernel, and the linear one."""
-    rbf = kernels.parse("rbf", features.floats)
-    gammas = [
-        Fraction(f"{Decimal(rbf.gamma.numerator) * k / rbf.gamma.denominator:.3g}")
-        for k in (16, 4, 1)
-    ]
-    return [
-        *(replace(rbf, gamma=gamma) for gamma in gammas),
-        Kernel("poly", gammas[-1], 2, Fraction(1)),
-        Kernel("linear"),
-    ]
+    widths = [replace(rbf, gamma=Fraction(decimal(rbf.gamma * k, 3))) for k in (16, 4, 1)]
+    return [*widths, Kernel("poly", widths[-1].gamma, 2, Fraction(1)), Kernel("linear")]
 
 
 @dataclass
 class Study:
+    """All the solves end within `seconds` of its making. None means that the user set no limit:
+    they then have a minute, and soon give up on a huge q. `say` is told of their progress.
+    """
+
     dataset: Dataset
     members: list[Member]
     C: Fraction | None
     digits: int
-    seconds: float
-    say: Callable[[str], Any] = lambda _: None
-    solved: dict[Any, Outcome] = field(default_factory=dict)
+    seconds: float | None
+    say: Callable[[str], object] = lambda _: None
+    solved: dict[tuple[tuple[int, ...], Fraction], Outcome] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.radii = [
-            self.matrix([k]).radius for k in range(len(self.members))
-        ]  # refuses bad ones now
+        self._seconds = SECONDS if self.seconds is None else self.seconds
+        self._patience = PATIENCE if self.seconds is None else math.inf
+        self._deadline, data = monotonic() + self._seconds, self.dataset.features
+        self._features = data and Features(data, self.dataset.rows)
+        squares = [self._matrix([k]).squared_radius for k in range(len(self.members))]
+        with working_precision(128):
+            self.radii = [arb(as_fmpq(square)).sqrt() for square in squares]
 
-    def matrix(self, which: Sequence[int]) -> Matrix:
+    def _matrix(self, which: Sequence[int]) -> KernelMatrix:
         chosen = [self.members[k] for k in which]
-        computed = [kernel for _, kernel in chosen if isinstance(kernel, Kernel)]
-        supplied = {name: gram for name, gram in chosen if isinstance(gram, Numbers)}
-        matrices: list[Any] = []
-        if computed and self.dataset.features:
-            matrices.append(FromData(self.dataset.features, computed, self.dataset.rows))
-        if supplied:
-            grams = [gram for _, gram in chosen if isinstance(gram, Numbers)]
-            matrices.append(FromGram(grams, " + ".join(supplied)))
-        return matrices[0] if len(matrices) == 1 else Mixed(*matrices)
+        kernels = [kernel for _, kernel in chosen if isinstance(kernel, Kernel)]
+        grams = [gram for _, gram in chosen if isinstance(gram, Numbers)]
+        name = " + ".join(name for name, gram in chosen if isinstance(gram, Numbers))
+        if not (kernels and self._features):
+            return FromGram(grams, name)
+        computed = FromData(self._features, kernels)
+        return Mixed(computed, FromGram(grams, name)) if grams else computed
 
     def solve(self, which: Sequence[int], times_C: int = 1) -> Outcome:
         """The SVM of the sum of these kernels, with slack at this multiple of C if there is one."""
         ridge = 1 / (self.C * times_C) if self.C else Fraction(0)
         if (key := (tuple(which), ridge)) not in self.solved:
-            name = (
-                self.members[which[0]][0] if len(which) == 1 else f"the sum of {len(which)} kernels"
-            )
-            self.say(name)
-            solver = Solver(
-                self.matrix(which),
-                self.dataset.labels,
-                ridge,
-                self.digits,
-                self.seconds,
-                lambda stage: self.say(f"{name}: {stage}"),
-            )
-            try:
-                self.solved[key] = solver.solve()
-            except NotSeparable as certificate:
-                self.solved[key] = certificate.with_traceback(None)
+            self.solved[key] = self._solve(which, ridge)
         return self.solved[key]
+
+    def _solve(self, which: Sequence[int], ridge: Fraction) -> Outcome:
+        if (start := monotonic()) > self._deadline + GRACE:
+            return Solution(Status.UNDECIDED, reason=OUT_OF_TIME)
+        name = self.members[which[0]][0] if len(which) == 1 else f"the sum of {len(which)} kernels"
+        # Each solve that may follow is kept half of an equal share of the time.
+        count = len(self.members)
+        expected = 1 if count == 1 else count * (2 if self.C else 1) + 2
+        later = max(expected - len(self.solved) - 1, int(count > 1))
+        each = min(self._seconds / expected / 2, max(self._deadline - start, 0) / (later + 1))
+        clock = Clock(self._deadline - later * each, lambda stage: self.say(f"{name}: {stage}"))
+        patience = max(self._patience / min(later + 1, 3), 0.5)
+        solver = Solver(
+            self._matrix(which), self.dataset.labels, ridge, self.digits, clock, patience
+        )
+        try:
+            return solver.solve()
+        except NotSeparable as certificate:
+            return NotSeparable(
+                certificate.weights
+            )  # without the traceback, which holds the solver
+        finally:
+            if solver.huge_since:
+                self._patience -= monotonic() - solver.huge_since

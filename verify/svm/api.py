@@ -1,124 +1,151 @@
-"""`verify.dual_svm`."""
+"""`verify.dual_svm`, and the checks on its input."""
 
-from __future__ import annotations
-
+import math
 from collections.abc import Sequence
 from fractions import Fraction
+from time import monotonic
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..errors import BadInput
+from .clock import Clock
 from .gram import FromGram
 from .kernels import parse
-from .matrices import FromData, Matrix
+from .matrices import Features, FromData, KernelMatrix
 from .numbers import Numbers, number
 from .solver import Solution, Solver
 
 MAX_ROWS = 100_000
+MAX_FEATURES = 1_000_000
 MAX_GRAM_ROWS = 15_000
 MAX_CELLS = 50_000_000
+MAX_KERNELS = 100
 MAX_DIGITS = 10_000
-SECONDS = 300
 
 
 def dual_svm(
-    X: Any,
-    y: Any,
+    X: ArrayLike,
+    y: ArrayLike,
     kernel: str | Sequence[str] = "rbf",
-    C: Any = None,
+    C: float | Fraction | str | None = None,
     digits: int = 50,
-    time_limit: float = SECONDS,
+    time_limit: float | None = 300,
 ) -> Solution:
-    """Solve the dual SVM with no bias term, and enclose q = αᵀKα rigorously.
+    """Solve the dual SVM with no bias term, and enclose q = αᵀKα rigorously to so many `digits`.
 
     `X` has a row per point; with kernel="precomputed" it is the Gram matrix, without labels. A list
     of kernels means their sum. `y` holds any two distinct labels. `C` gives ℓ₂ slack (the true dual).
-    Raises NotSeparable, which carries its certificate. After `time_limit` seconds the result's
-    status is "undecided", and its enclosure is the bracket so far.
+    After `time_limit` seconds (None for no limit) the Solution is "undecided", and its enclosure is
+    the bracket so far. Raises NotSeparable, which carries its certificate, and BadInput.
+
+    >>> solution = dual_svm([[2, 0], [0, 1]], ["yes", "no"], kernel="linear")
+    >>> solution.status, float(solution.q), solution.support
+    ('optimal', 1.25, [0, 1])
     """
     if not isinstance(digits, int | np.integer) or not 1 <= digits <= MAX_DIGITS:
         raise BadInput(f"digits must be a whole number from 1 to {MAX_DIGITS:,}")
+    clock = Clock(monotonic() + _seconds(time_limit))
     labels, ridge = signs(y), ridge_of(C)
     specs = list(kernel) if isinstance(kernel, list | tuple) else [kernel]
     if not specs or not all(isinstance(spec, str) for spec in specs):
         raise BadInput(
             'a kernel is text such as "rbf:gamma=0.1"; for your own, pass its matrix as "precomputed"'
         )
-    if np.ma.is_masked(X) or np.ma.is_masked(y):
-        raise BadInput("some values are masked; leave those rows out, or fill them in")
-    matrix: Matrix
+    if len(specs) > MAX_KERNELS:
+        raise BadInput(f"the limit is {MAX_KERNELS} kernels")
+    matrix: KernelMatrix
     if specs == ["precomputed"]:
         matrix = FromGram([gram_of(X, len(labels))])
     else:
         data = features_of(X, len(labels))
-        matrix = FromData(data, [parse(str(spec), data.floats) for spec in specs])
-    return Solver(matrix, labels, ridge, int(digits), time_limit).solve()
+        matrix = FromData(Features(data), [parse(str(spec), data.floats) for spec in specs])
+    return Solver(matrix, labels, ridge, int(digits), clock).solve()
 
 
-def signs(y: Any) -> np.ndarray:
-    """Two classes, as ±1."""
-    labels = np.asarray(y)
-    if labels.ndim != 1 and labels.shape[1:] != (1,):
-        raise BadInput(f"the labels must be a vector, not an array of shape {labels.shape}")
-    if labels.dtype.kind == "f" and not np.isfinite(labels).all():
-        raise BadInput(f"row {np.argmin(np.isfinite(labels)) + 1} has no label")
-    classes, which = np.unique(
-        labels.astype(str) if labels.dtype == object else labels, return_inverse=True
-    )
+def _seconds(time_limit: float | None) -> float:
+    if time_limit is None or (isinstance(time_limit, float) and time_limit == math.inf):
+        return math.inf
+    if (seconds := number(time_limit, "time_limit")) < 0:
+        raise BadInput("time_limit must be a number of seconds from 0, or None for no limit")
+    return float(min(seconds, Fraction(10**9)))
+
+
+def signs(y: ArrayLike) -> np.ndarray:
+    """A vector of labels in two classes, as ±1. A missing label is BadInput that names its row."""
+    array: np.ndarray = np.ma.asarray(y, dtype=object)
+    if array.ndim != 1 and array.shape[1:] != (1,):
+        raise BadInput(f"the labels must be a vector, not an array of shape {array.shape}")
+    labels = array.ravel().tolist()  # masked entries become None
+    is_text = isinstance(y, np.ndarray) and y.dtype.kind == "U"  # where NumPy stores NaN as "nan"
+    try:
+        classes = sorted(set(labels), key=str)
+    except TypeError as error:
+        raise BadInput(f"each label must be a single value ({error})") from error
+    if missing := {each for each in classes if _is_missing(each) or (is_text and each == "nan")}:
+        row = next(row for row, label in enumerate(labels, 1) if label in missing)
+        raise BadInput(f"row {row} has no label")
     if len(classes) != 2:
         listed = ", ".join(map(str, classes[:10])) + ", …" * (len(classes) > 10)
         raise BadInput(f"there must be two classes, but the labels found are: {listed or 'none'}")
-    return 2.0 * which.ravel() - 1
+    return np.array([-1.0 if label == classes[0] else 1.0 for label in labels])
 
 
-def ridge_of(C: Any) -> Fraction:
+def _is_missing(label: object) -> bool:
+    try:
+        return label is None or bool(label != label) or label in (math.inf, -math.inf)
+    except TypeError:  # pandas' NA is neither equal nor unequal to itself
+        return True
+
+
+def ridge_of(C: object) -> Fraction:
+    """What slack adds to the kernel's diagonal: 1/C, or 0 for the hard margin of C = None."""
     if C is not None and number(C, "C") <= 0:
         raise BadInput("C must be positive; leave it out for a hard margin")
     return Fraction(0) if C is None else 1 / number(C, "C")
 
 
-def _table(values: Any, what: str) -> Numbers:
-    if hasattr(values, "toarray"):
-        if values.shape[0] * values.shape[1] > MAX_CELLS:
-            raise BadInput(f"{what} would have more than {MAX_CELLS:,} entries when made dense")
-        values = values.toarray()
+def features_of(X: ArrayLike | Numbers, size: int) -> Numbers:
+    """The data for `size` labels, checked to be a finite table within the limits."""
+    if size > MAX_ROWS:
+        raise BadInput(f"the limit is {MAX_ROWS:,} rows")
+    data = _table(X, "the data", MAX_CELLS)
+    if len(data.floats) != size:
+        raise BadInput(f"there are {len(data.floats)} rows of data but {size} labels")
+    if data.floats.shape[1] > MAX_FEATURES:
+        raise BadInput(f"the limit is {MAX_FEATURES:,} features")
+    return data
+
+
+def gram_of(values: ArrayLike | Numbers, size: int, name: str = "the Gram matrix") -> Numbers:
+    """A Gram matrix for `size` labels, checked likewise. Messages call it `name`."""
+    if size > MAX_GRAM_ROWS:
+        raise BadInput(f"the limit for a Gram matrix is {MAX_GRAM_ROWS:,} rows")
+    gram = _table(values, name, MAX_GRAM_ROWS**2)
+    if gram.floats.shape != (size, size):
+        shape = " × ".join(map(str, gram.floats.shape))
+        raise BadInput(f"{name} is {shape}, but there are {size} labels")
+    return gram
+
+
+def _table(values: Any, what: str, most: int) -> Numbers:
+    too_many = BadInput(f"the limit for {what} is {most:,} numbers")
+    if math.prod(getattr(values, "shape", ())) > most:  # before any copy is made
+        raise too_many
+    if np.ma.is_masked(values):
+        raise BadInput("some values are masked; leave those rows out, or fill them in")
     try:
-        if np.iscomplexobj(values):
-            raise TypeError("they are complex")
-        table = values if isinstance(values, Numbers) else Numbers(values)
+        dense = values.toarray() if hasattr(values, "toarray") else values
+        table = dense if isinstance(dense, Numbers) else Numbers(dense)
     except (TypeError, ValueError, OverflowError) as error:
         raise BadInput(f"{what} must be a table of real numbers ({error})") from error
     if table.floats.ndim != 2 or not table.floats.size:
         raise BadInput(f"{what} must have rows and columns, not the shape {table.floats.shape}")
+    if table.floats.size > most:
+        raise too_many
+    if not math.isfinite(table.largest):
+        row, column = divmod(int(np.isfinite(table.floats).argmin()), table.floats.shape[1])
+        place = f"row {row + 1}, column {column + 1}"
+        raise BadInput(f"in {what}, {place} is {table.source[row, column]}, not a finite number")
     return table
-
-
-def features_of(X: Any, size: int) -> Numbers:
-    data = _table(X, "the data")
-    if len(data.floats) != size:
-        raise BadInput(f"there are {len(data.floats)} rows of data but {size} labels")
-    if size > MAX_ROWS or data.floats.size > MAX_CELLS:
-        raise BadInput(
-            f"the limit is {MAX_ROWS:,} rows and {MAX_CELLS:,} numbers, since the solver "
-            "keeps a kernel row for each support vector"
-        )
-    if not np.isfinite(data.floats).all():
-        row, column = np.argwhere(~np.isfinite(data.floats))[0]
-        raise BadInput(
-            f"row {row + 1}, column {column + 1} is {data.source[row, column]}, not a finite number"
-        )
-    return data
-
-
-def gram_of(values: Any, size: int, name: str = "the Gram matrix") -> Numbers:
-    if size > MAX_GRAM_ROWS:
-        raise BadInput(
-            f"a Gram matrix may have {MAX_GRAM_ROWS:,} rows, since it is factorised whole"
-        )
-    gram = _table(values, name)
-    if gram.floats.shape != (size, size):
-        raise BadInput(
-            f"{name} is {' × '.join(map(str, gram.floats.shape))}, but there are {size} labels"
-        )
-    return gram

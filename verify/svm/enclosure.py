@@ -1,22 +1,23 @@
 """From any nonnegative weights to bounds on q. This, with rounding.py, is what a solve rests on."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
-from typing import Any
 
 import numpy as np
 from flint import arb
 
-from ..numerics.rationals import as_fmpq
+from ..numerics.formatting import Bounds
+from ..numerics.rationals import as_fmpq, as_fraction
+from . import rounding
 from .certificate import bracket
-from .problem import Problem
+from .clock import Stopped
+from .dual import ScaledDual
 
 NEAR = 1e-9  # a margin that floats cannot place this far from 1 is redone in balls
-Bounds = tuple[Fraction, Fraction | None]
+UNKNOWN: Bounds = (Fraction(0), None)
+_ROUND_OUT = arb(0, (1, -200_000))  # keeps the ends of exp(−10¹⁰⁰) from being written out in full
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,14 @@ class Enclosure:
     """`l1` holds ‖α‖₁ and `q` holds αᵀKα, provided that K is PSD; `justified` sees to that."""
 
     support: np.ndarray
-    weights: np.ndarray  # exact balls, on the problem's scale
-    l1: Bounds
-    q: Bounds
+    weights: np.ndarray  # a, as exact balls on the scale of F
     quadratic: Fraction  # at least aᵀFa
-    least: Fraction | None  # at most min Fa
+    least: Fraction  # at most min Fa, if it is positive
     floors: np.ndarray  # floats, at most each margin outside the support
     residual: Fraction | None  # at least the norm of the KKT residual
+    l1: Bounds = UNKNOWN
+    q: Bounds = UNKNOWN
+    deficit: Fraction = Fraction(0)  # the ε of `justified`, if it had to widen the bounds
 
     def is_within(self, digits: int) -> bool:
         """To this many digits; or, where slack makes q vanish, to twice as many of ‖α‖₁."""
@@ -40,96 +42,106 @@ class Enclosure:
         return (high - low) * 10**digits <= abs(low) or max(high, -low) * 100**digits <= l1_low
 
 
+def float_margins(dual: ScaledDual, support: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Balls that hold F·weights on the support, from floats. The weights are floats too."""
+    error = rounding.margin_error(dual.floats.error + 4 * rounding.U, weights)  # with the ridge's
+    return np.array([arb(margin, error) for margin in dual.block(support) @ weights])
+
+
 def enclose(
-    problem: Problem,
-    support: np.ndarray,
-    weights: np.ndarray,
-    margins: np.ndarray,
-    tick: Callable[[], Any] | None,
+    dual: ScaledDual, support: np.ndarray, weights: np.ndarray, margins: np.ndarray, tight: bool
 ) -> Enclosure:
-    """`weights` are exact and nonnegative, and `margins` hold F·weights on the support.
+    """Bounds from `weights`, which are exact and nonnegative. `margins` hold F·weights on the support.
 
-    With no `tick` there is no time left, and floats alone bound the other margins.
+    Floats alone bound the other margins unless the bounds are to be `tight`. If time runs out,
+    those margins stay unknown.
     """
-    floors, ceilings = problem.margin_bounds(support, weights)
-    floors[support] = ceilings[support] = np.inf
-    near = np.flatnonzero(~(floors > 1 + NEAR))
-    if len(near) and tick and not ceilings.min() < 1 - NEAR:
-        outside = list(problem.product(near, support, tick)(weights))
-        floors[near] = np.nextafter([float(margin.lower()) for margin in outside], -np.inf)
-    else:
+    assert all(weight >= 0 for weight in weights)
+    floors, outside = np.full(dual.size, -np.inf), [arb("nan")]
+    with suppress(Stopped):
+        floors, ceilings = dual.margin_bounds(support, weights)
+        floors[support] = ceilings[support] = np.inf
+        near = np.flatnonzero(~(floors > 1 + NEAR))
         outside = list(map(arb, floors[near]))
+        if len(near) and tight and not ceilings.min() < 1 - NEAR:
+            outside = list(dual.product(near, support)(weights))
+            floors[near] = np.nextafter([float(margin.lower()) for margin in outside], -np.inf)
 
-    least = residual = None
+    least, residual = Fraction(0), None
     if all(map(arb.is_finite, outside)):
         least = _lower(reduce(arb.min, [*margins, *outside], arb(1)))
         errors = [*(margins - 1), *((margin - 1).min(arb(0)) for margin in outside)]
         residual = _upper(arb(sum(error.abs_upper() ** 2 for error in errors)).abs_upper().sqrt())
-    quadratic = _upper(sum(weights * margins))
-    low, high = bracket(_lower(sum(weights)), quadratic, least or 0) if quadratic > 0 else (0, None)
-    l1 = low / problem.scale, high and high / problem.scale
-    found = Enclosure(support, weights, l1, l1, quadratic, least, floors, residual)
-    return _with_slack(problem, found, problem.ridge) if problem.ridge else found
+    found = Enclosure(support, weights, _upper(sum(weights * margins)), least, floors, residual)
+    return _bounded(dual, found, dual.ridge)
 
 
-def _with_slack(problem: Problem, found: Enclosure, convexity: Fraction) -> Enclosure:
-    """q = ‖α‖₁ − ridge·‖α‖², where ‖α − a‖ ≤ residual/convexity, since a solves a nearby problem.
+def _bracket(dual: ScaledDual, found: Enclosure) -> Bounds:
+    if found.quadratic <= 0:
+        return UNKNOWN
+    low, high = bracket(_lower(sum(found.weights)), found.quadratic, found.least)
+    return low / dual.scale, high and high / dual.scale
 
-    Also ‖α‖² ≤ ‖α‖₁/convexity and ‖α‖₁² ≤ n‖α‖², which bound ‖α‖₁ however poor a is.
+
+def _bounded(dual: ScaledDual, found: Enclosure, convexity: Fraction) -> Enclosure:
+    """The bounds, given that no eigenvalue of K + ridge·I is below `convexity`.
+
+    With slack q = ‖α‖₁ − ridge·‖α‖², where ‖α − a‖ ≤ residual/convexity, since a solves a nearby
+    problem. Also ‖α‖² ≤ ‖α‖₁/convexity and ‖α‖₁² ≤ n‖α‖², which bound ‖α‖₁ however poor a is.
     """
-    low, high = found.l1[0], min(filter(None, [found.l1[1], problem.size / convexity]))
+    low, high = l1 = _bracket(dual, found)
+    if not dual.ridge:
+        return replace(found, l1=l1, q=l1)
+    high = min(filter(None, [high, dual.size / convexity]))
     least_norm, most_norm = Fraction(0), high / convexity
     if found.residual is not None:
-        norm = arb(sum(found.weights**2)).sqrt() / arb(as_fmpq(problem.scale))
+        norm = arb(sum(found.weights**2)).sqrt() / arb(as_fmpq(dual.scale))
         error = found.residual / convexity
         least_norm = max(_lower(norm) - error, least_norm) ** 2
         most_norm = min((_upper(norm) + error) ** 2, most_norm)
-    q_low = max(low - problem.ridge * most_norm, (convexity - problem.ridge) * most_norm)
-    return replace(found, l1=(low, high), q=(q_low, high - problem.ridge * least_norm))
+    q_low = max(low - dual.ridge * most_norm, (convexity - dual.ridge) * most_norm)
+    return replace(found, l1=(low, high), q=(q_low, high - dual.ridge * least_norm))
 
 
-def justified(problem: Problem, found: Enclosure) -> Enclosure:
+def justified(dual: ScaledDual, found: Enclosure) -> Enclosure:
     """Bounds that hold for a supplied Gram matrix too, which may be slightly indefinite.
 
-    With t = μ/aᵀKa, μ = min Ka, and δᵢ ≤ 2t((Ka)ᵢ − μ) that vanish on the support: if K + diag δ is
-    PSD, then on the simplex uᵀKu ≥ 2t·uᵀKa − t²aᵀKa − Σδᵢuᵢ ≥ μ²/aᵀKa, just as if K were PSD.
+    The dual's global maximum still has 1/‖α‖₁ = min uᵀFu over the simplex, so the lower bound
+    stands. With μ = min Fa, t = μ/aᵀFa, and δᵢ ≤ 2t((Fa)ᵢ − μ) that vanish on the support: if
+    F + diag δ is PSD, then uᵀFu ≥ 2t·uᵀFa − t²aᵀFa − Σδᵢuᵢ ≥ μ²/aᵀFa, just as if F were PSD.
     """
-    if (gram := problem.matrix.supplied) is None:
+    if (gram := dual.matrix.supplied) is None:
         return found
-    if problem.ridge:
-        shift = float(min(problem.ridge / Fraction(gram.largest), Fraction(1))) * 0.49
-        if gram.is_psd_with(np.full(problem.size, shift)):
-            return _with_slack(problem, found, problem.ridge / 2)
-        return replace(
-            found, l1=(found.l1[0], None), q=(-problem.size * gram.deficit / problem.ridge**2, None)
-        )
-    if found.l1[1] is not None and found.least:
-        steepness = found.least / found.quadratic * problem.scale / Fraction(gram.largest)
+    if dual.ridge:
+        shift = float(min(dual.ridge / Fraction(gram.largest), Fraction(1))) * 0.49
+        if gram.is_psd_with(np.full(dual.size, shift), dual.clock):
+            return _bounded(dual, found, dual.ridge / 2)
+    elif found.l1[1] is not None:
+        steepness = found.least / found.quadratic * dual.scale / Fraction(gram.largest)
         slope = 1.99 * float(min(steepness, Fraction(10**9)))
-        shifts = slope * np.maximum(np.minimum(found.floors, 10) - 1, 0) * (found.floors > 1 + NEAR)
+        shifts = slope * (np.clip(found.floors, 1, 10) - 1) * (found.floors > 1 + NEAR)
         shifts[found.support] = 0
-        if gram.is_psd_with(shifts):
+        if gram.is_psd_with(shifts, dual.clock):
             return found
-    # Failing that, K + εI is PSD, and on the simplex it exceeds K by at most ε.
-    deficit, high = gram.deficit / problem.scale, None
-    if found.least and found.least > 0:
-        raised = found.quadratic + deficit * _upper(sum(found.weights**2))
-        margin = found.least**2 / raised - deficit
-        high = 1 / (margin * problem.scale) if margin > 0 else None
-    return replace(found, l1=(found.l1[0], high), q=(found.l1[0], high))
+    return _widened(dual, found, gram.deficit(dual.clock))
 
 
-def _exact(point: arb) -> Fraction:
-    mantissa, exponent = map(int, point.man_exp())
-    return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
+def _widened(dual: ScaledDual, found: Enclosure, deficit: Fraction) -> Enclosure:
+    """Bounds for both K and K + εI, which is PSD and on the simplex exceeds K by at most ε."""
+    at_most = max(found.quadratic, Fraction(0)) / _lower(sum(found.weights)) ** 2 * dual.scale
+    low, high = 1 / (at_most + deficit), None
+    raised = found.quadratic + deficit / dual.scale * _upper(sum(found.weights**2))
+    if found.least > 0 and (minimum := found.least**2 / raised * dual.scale - deficit) > 0:
+        high = 1 / minimum
+    q: Bounds = (low, high)
+    if dual.ridge:  # as ‖α‖ ≤ ‖α‖₁
+        q = UNKNOWN if high is None else (low - dual.ridge * high**2, high)
+    return replace(found, l1=(low, high), q=q, deficit=deficit)
 
 
-def _lower(ball: Any) -> Fraction:
-    return _exact((ball + _ROUND_OUT).lower())
+def _lower(ball: arb) -> Fraction:
+    return as_fraction((ball + _ROUND_OUT).lower())
 
 
-def _upper(ball: Any) -> Fraction:
-    return _exact((ball + _ROUND_OUT).upper())
-
-
-_ROUND_OUT = arb(0, (1, -200_000))  # keeps the ends of exp(−10¹⁰⁰) from being written out in full
+def _upper(ball: arb) -> Fraction:
+    return as_fraction((ball + _ROUND_OUT).upper())

@@ -2,136 +2,148 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import reduce
 from operator import add
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
-from flint import arb, arb_mat, fmpq_mat
-from scipy.linalg import eigh, issymmetric
+from flint import arb_mat, fmpq_mat
 
 from ..errors import BadInput
 from ..numerics.rationals import as_fmpq
 from . import rounding
-from .numbers import Numbers
+from .certificate import height, is_psd
+from .clock import Clock
+from .numbers import Index, Numbers, Place
 
 ROUNDING = 2e-6  # of the largest entry: what single precision, or six decimals, may have cost
-MAX_EXACT_RANK = 250
+MAX_EXACT_RANK, MAX_EXACT_ROWS = 250, 2000  # for a test of PSD in rationals
+Entries = TypeVar("Entries", np.ndarray, arb_mat, fmpq_mat)
 
 
 class FromGram:
     """The sum of some Gram matrices, exactly as given. Only its symmetric part matters to q."""
 
     def __init__(self, grams: Sequence[Numbers], name: str = "the Gram matrix") -> None:
-        self.grams, self.name = grams, name
-        self.matrix = reduce(add, (gram.floats for gram in grams))
-        self.size = len(self.matrix)
-        extremes = [abs(end(gram.floats)) for gram in grams for end in (np.min, np.max)]
-        if not np.isfinite(sum(extremes)):
-            row, column = np.argwhere(~np.isfinite(self.matrix) | (abs(self.matrix) > 1e307))[0] + 1
-            raise BadInput(f"{name} has no usable number in row {row}, column {column}")
-        self.largest = sum(map(max, extremes[::2], extremes[1::2])) or 1.0
-        self.symmetric = all(gram.is_binary and issymmetric(gram.floats) for gram in grams)
-        if not self.symmetric:
-            self._refuse_asymmetry()
-            self.matrix = self.matrix / 2 + self.matrix.T / 2
-        self.error = 2 * (len(grams) + 3) * rounding.U + rounding.TINY / self.largest
-        scale = Fraction(self.largest)
-        self.parts = [
-            rounding.Approximation(lambda at: self.matrix[at] / self.largest, scale, self.error)
-        ]
-        self.supplied, self.radius = self, arb(max(self.matrix.diagonal().max(), 0)).sqrt()
-        self.tolerance = ROUNDING * np.sqrt(self.size)  # on eigenvalues
+        self.grams, self.name, self.size, self.width = grams, name, len(grams[0].floats), 1
+        self.supplied: FromGram | None = self
+        self.largest = sum(gram.largest for gram in grams) or 1.0
+        if self.largest > 1e307:
+            raise BadInput(f"{name} has entries beyond 1e307; scale it down")
+        for gram in grams:
+            gap, i, j = gram.asymmetry
+            if gap > _rounding(gram):
+                raise BadInput(
+                    f"{name} is not symmetric: row {i + 1}, column {j + 1} is {gram.floats[i, j]:g}, "
+                    f"but row {j + 1}, column {i + 1} is {gram.floats[j, i]:g}"
+                )
+        self.symmetric = all(gram.is_binary and not gram.asymmetry[0] for gram in grams)
+        self.error = 2 * (2 * len(grams) + 2) * rounding.U + rounding.TINY / self.largest
+        self.parts = [rounding.Approximation(self._floats, Fraction(self.largest), self.error)]
+        self.diagonal = reduce(add, (gram.floats.diagonal() for gram in grams))
+        self.squared_radius = Fraction(max(self.diagonal.max(), 0))
+        self.tolerance = sum(map(_rounding, grams)) / self.largest * self.size**0.5 or ROUNDING
+        self._deficit: Fraction | None = None
+        self._proved = np.full(self.size, np.inf)  # shifts with which it is known to be PSD
 
-    def _refuse_asymmetry(self) -> None:
-        skew = np.abs(self.matrix - self.matrix.T)
-        if skew.max() > ROUNDING * self.largest:
-            i, j = divmod(int(skew.argmax()), self.size)
-            raise BadInput(
-                f"{self.name} is not symmetric: row {i + 1}, column {j + 1} is {self.matrix[i, j]:g}, "
-                f"but row {j + 1}, column {i + 1} is {self.matrix[j, i]:g}"
-            )
+    def _block(
+        self, read: Callable[[Numbers, Place], Entries], down: Index, across: Index
+    ) -> Entries:
+        def total(rows: Index, columns: Index) -> Entries:
+            sliced = isinstance(rows, slice) or isinstance(columns, slice)
+            at = (rows, columns) if sliced else (np.reshape(rows, (-1, 1)), columns)  # type: ignore[arg-type]
+            return reduce(add, (read(gram, at) for gram in self.grams))
 
-    def prepare(self, rows: np.ndarray) -> np.ndarray:
-        return rows
-
-    def _block(self, read: Any, left: np.ndarray, right: np.ndarray) -> Any:
-        block = reduce(add, (read(gram, np.ix_(left, right)) for gram in self.grams))
         if self.symmetric:
-            return block
-        mirror = reduce(add, (read(gram, np.ix_(right, left)) for gram in self.grams))
-        return (block + mirror.transpose()) / 2
+            return total(down, across)
+        return (total(down, across) + total(across, down).transpose()) / 2
 
-    def balls(self, left: np.ndarray, right: np.ndarray) -> arb_mat:
-        return self._block(Numbers.balls, left, right)
+    def _floats(self, rows: Index, columns: Index) -> np.ndarray:
+        return self._block(lambda gram, at: gram.floats[at], rows, columns) / self.largest
 
-    def rationals(self, rows: np.ndarray) -> fmpq_mat:
-        return self._block(Numbers.rationals, rows, rows)
+    def balls(self, rows: np.ndarray, columns: np.ndarray) -> arb_mat:
+        return self._block(Numbers.balls, rows, columns)
 
-    def twins(self, labels: np.ndarray) -> tuple[int, int] | None:
-        sides = [np.flatnonzero(labels == sign) for sign in (1, -1)]
-        diagonal = self.matrix.diagonal()
-        distances = diagonal[sides[0], None] + diagonal[sides[1]] - 2 * self.matrix[np.ix_(*sides)]
-        for a, b in np.argwhere(distances <= 0)[:100]:
-            pair = np.sort([sides[0][a], sides[1][b]])
-            exact = self.rationals(pair)
-            if exact[0, 0] + exact[1, 1] <= 2 * exact[0, 1]:
-                return int(pair[0]), int(pair[1])
-        return None
+    def rationals(self, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat:
+        return self._block(Numbers.rationals, rows, columns)
 
-    @cached_property
-    def deficit(self) -> Fraction:
-        """A small ε for which K + εI is surely PSD. A matrix with no such ε is refused."""
-        least = 8 * self.size**2 * rounding.U
-        for shift in (least, np.sqrt(least * self.tolerance), self.tolerance):
-            if rounding.is_positive_definite(self.matrix / self.largest, shift, self.error):
-                return Fraction(shift) * Fraction(self.largest)
-        if not self.matrix.diagonal().any():
+    def fingerprint(self, row: int) -> Hashable:
+        return tuple(hash((gram.floats[row] + 0.0).tobytes()) for gram in self.grams)
+
+    def are_equal(self, first: int, second: int) -> bool:
+        whole = slice(None)
+        places: list[tuple[Place, Place]]
+        places = [((first, whole), (second, whole)), ((whole, first), (whole, second))]
+        return all(gram.are_equal(*pair) for gram in self.grams for pair in places)
+
+    def deficit(self, clock: Clock) -> Fraction:
+        """A small ε for which K + εI is surely PSD. A matrix with no such ε is BadInput."""
+        for shift in np.geomspace(8 * self.size**2 * rounding.U, self.tolerance, 8):
+            if not self._deficit and self._is_definite(np.full(self.size, shift), clock):
+                self._deficit = Fraction(shift) * Fraction(self.largest)
+        if self._deficit:
+            return self._deficit
+        if not self.diagonal.any():
             raise BadInput(
                 f"{self.name} has zeros on its diagonal, as a matrix of distances does. "
                 "It is not positive semidefinite."
             )
-        lowest = eigh(self.matrix, eigvals_only=True, subset_by_index=[0, 0])[0]
         raise BadInput(
-            f"{self.name} is not positive semidefinite: it has the eigenvalue {lowest:.3g}, which is "
-            "more than rounding explains. Sigmoid kernels, and matrices of distances, are like this."
+            f"{self.name} is not positive semidefinite: it has an eigenvalue below about "
+            f"{-self.tolerance * self.largest:.1g}, which is more than rounding explains. "
+            "Sigmoid kernels, and matrices of distances, are like this."
         )
 
-    def is_psd_with(self, shifts: np.ndarray) -> bool:
-        """Is K + largest·diag(shifts) surely PSD? No shift beyond the tolerance is used."""
-        shifts = np.minimum(shifts, self.tolerance)
-        rows = self._without_repeats(np.flatnonzero(shifts == 0))
-        floats = self.matrix if len(rows) == self.size else self.matrix[np.ix_(rows, rows)]
-        if rounding.is_positive_definite(floats / self.largest, shifts[rows], self.error):
+    def is_psd_with(self, shifts: np.ndarray, clock: Clock) -> bool:
+        """Is K + largest·diag(shifts) surely PSD? BadInput if K is further from PSD than rounding."""
+        if (shifts >= self._proved).all():
             return True
-        _ = self.deficit
-        if len(rows) <= MAX_EXACT_RANK:
-            exact = self.rationals(rows)
-            for k, shift in enumerate(shifts[rows]):
-                exact[k, k] += as_fmpq(Fraction(shift) * Fraction(self.largest))
-            return _is_psd(exact)
-        sample = self.rationals(rows[:MAX_EXACT_RANK])  # is the rank low, exactly?
-        return sample.rank() < MAX_EXACT_RANK and _is_psd(self.rationals(rows))
+        less = shifts * 0.99  # so that the proof serves again for nearly the same shifts
+        # Success with small shifts shows at the same time that K is PSD up to rounding.
+        if not self._is_definite(np.minimum(less, self.tolerance), clock):
+            self.deficit(clock)
+            if not (self._is_definite(less, clock) or self._is_exactly_psd(less, clock)):
+                return False
+        self._proved = less
+        return True
 
-    def _without_repeats(self, among: np.ndarray) -> np.ndarray:
-        """All rows but those that repeat an earlier one among these; repeats cannot spoil PSD."""
-        block = self.matrix[np.ix_(among, among)]
-        alike = np.triu((block == block.diagonal()) & (block == block.diagonal()[:, None]), 1)
-        kept = np.ones(self.size, bool)
-        for second in np.flatnonzero(alike.any(axis=0)):
-            pair = among[[alike[:, second].argmax(), second]]
-            sources = [side for gram in self.grams for side in (gram.source, gram.source.T)]
-            kept[pair[1]] = not all(np.array_equal(*side[pair]) for side in sources)
-        return np.flatnonzero(kept)
+    def _is_definite(self, shifts: np.ndarray, clock: Clock) -> bool:
+        """By Cholesky in floats, with a repeated row counted once, since it cannot spoil PSD."""
+        kept, seen = np.ones(self.size, bool), dict[Hashable, int]()
+        for row in np.flatnonzero(shifts == 0).tolist():
+            clock.tick()
+            first = seen.setdefault(self.fingerprint(row), row)
+            kept[row] = first == row or not self.are_equal(first, row)
+        rows = np.flatnonzero(kept)
+
+        def block(down: Index, across: Index) -> np.ndarray:
+            clock.tick("checking that the Gram matrix is positive semidefinite")
+            return self._floats(*((down, across) if kept.all() else (rows[down], rows[across])))
+
+        diagonal = self.diagonal / self.largest + shifts
+        return rounding.is_positive_definite(block, diagonal[rows], self.error)
+
+    def _is_exactly_psd(self, shifts: np.ndarray, clock: Clock) -> bool:
+        """In rationals, if the matrix is small or its rank is exactly low, and there is time."""
+        rows = np.argsort(shifts, kind="stable")
+        exact = self.rationals(rows[:MAX_EXACT_RANK], rows[:MAX_EXACT_RANK])
+        rank, bits = exact.rank(), height(exact)
+        seconds = self.size**2 * (1e-6 if self.symmetric else 5e-6) + 2e-11 * rank**4 * bits
+        if self.size > MAX_EXACT_ROWS or not clock.allows(seconds):
+            return False
+        if self.size > MAX_EXACT_RANK:
+            return rank < MAX_EXACT_RANK and is_psd(self.rationals(rows, rows), MAX_EXACT_RANK)
+        if rank < self.size and is_psd(exact, MAX_EXACT_RANK):
+            return True
+        for k, shift in enumerate(shifts[rows]):
+            exact[k, k] += as_fmpq(shift) * as_fmpq(self.largest)
+        return clock.allows(2e-11 * self.size**4 * height(exact)) and is_psd(exact, MAX_EXACT_RANK)
 
 
-def _is_psd(matrix: fmpq_mat) -> bool:
-    """Exactly. A symmetric matrix is PSD just when the block on its pivot columns is definite."""
-    reduced, rank = matrix.rref()
-    if rank > MAX_EXACT_RANK:
-        return False
-    pivots = [next(j for j in range(i, matrix.ncols()) if reduced[i, j]) for i in range(rank)]
-    block = fmpq_mat(rank, rank, [-matrix[i, j] for i in pivots for j in pivots])
-    return all(c > 0 for c in block.charpoly().coeffs())  # its roots are real, so all are negative
+def _rounding(gram: Numbers) -> float:
+    """How far rounding may have moved an entry. Six decimals cost small entries as much as 1."""
+    sample = gram.floats.diagonal()
+    has_six_decimals = 1e-3 < gram.largest < 1 and np.array_equal(sample, sample.round(6))
+    return ROUNDING * (1 if has_six_decimals else gram.largest)

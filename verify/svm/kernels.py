@@ -1,23 +1,22 @@
 """Kernel functions, named as in scikit-learn's SVC."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby
-from typing import Any
 
 import numpy as np
+from mpmath import MPContext, mpf
 
 from ..errors import BadInput
 from ..numerics.formatting import as_typed
-from .numbers import number
+from .numbers import Index, number, tiles
 
 PARAMETERS = {"linear": (), "cosine": (), "rbf": ("gamma",), "poly": ("degree", "gamma", "coef0")}
 MAX_DEGREE = 100
+Columns = tuple[int, ...] | None  # counted from 0; None is all of them
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Kernel:
     gamma: Fraction = Fraction(1)
     degree: int = 3
     coef0: Fraction = Fraction(0)
-    columns: tuple[int, ...] | None = None  # counted from 0; None is all of them
+    columns: Columns = None
 
     def __str__(self) -> str:
         shown = {name: as_typed(getattr(self, name)) for name in PARAMETERS[self.kind]}
@@ -35,29 +34,27 @@ class Kernel:
         settings = ",".join(f"{name}={value}" for name, value in shown.items())
         return f"{self.kind}:{settings}" if settings else self.kind
 
-    def of(self, product: Any, left: Any, right: Any, maths: Any) -> Any:
-        """k(x, x′) from x·x′, ‖x‖² and ‖x′‖². `maths` is an mpmath context."""
-        gamma = maths.convert(self.gamma)
-        match self.kind:
-            case "rbf":
-                return maths.exp(-gamma * (left + right - 2 * product))
-            case "poly":
-                return (gamma * product + maths.convert(self.coef0)) ** self.degree
-            case "cosine":
-                return product / maths.sqrt(left * right)
-        return product
-
-    def gram(self, points: Sequence[Sequence[Any]], mp: Any) -> list[list[Any]]:
-        """The kernel matrix, unlabelled, in an mpmath context."""
+    def gram(self, points: Sequence[Sequence[Fraction]], mp: MPContext) -> list[list[mpf]]:
+        """The kernel matrix of these points, unlabelled, in an mpmath context."""
+        gamma, offset = mp.convert(self.gamma), mp.convert(self.coef0)
+        formula = {  # of x·x′, ‖x‖² and ‖x′‖²
+            "linear": lambda dot, a, b: dot,
+            "cosine": lambda dot, a, b: dot / mp.sqrt(a * b),
+            "rbf": lambda dot, a, b: mp.exp(-gamma * (a + b - 2 * dot)),
+            "poly": lambda dot, a, b: (gamma * dot + offset) ** self.degree,
+        }[self.kind]
         rows = [[mp.convert(x) for x in point] for point in points]
         norms = [(row, mp.fdot(row, row)) for row in rows]
-        return [
-            [self.of(mp.fdot(a, b), left, right, mp) for b, right in norms] for a, left in norms
-        ]
+        return [[formula(mp.fdot(x, z), a, b) for z, b in norms] for x, a in norms]
+
+
+def selector(columns: Columns) -> Index:
+    """The index that picks these columns from an array."""
+    return slice(None) if columns is None else np.array(columns)
 
 
 def parse(spec: str, features: np.ndarray) -> Kernel:
-    """Read a specification such as poly:degree=2,coef0=1. The features settle gamma=scale."""
+    """The Kernel that text such as poly:degree=2,coef0=1 names. The features settle gamma=scale."""
     kind, _, rest = spec.lower().replace(" ", "").partition(":")
     kind = {"polynomial": "poly"}.get(kind, kind)
     if kind not in PARAMETERS:
@@ -75,7 +72,7 @@ def parse(spec: str, features: np.ndarray) -> Kernel:
     columns = _columns(given["columns"], features.shape[1]) if "columns" in given else None
     gamma, degree = Fraction(1), number(given.get("degree", 3), "degree")
     if "gamma" in PARAMETERS[kind]:
-        gamma = _gamma(given.get("gamma", "scale"), features[:, columns] if columns else features)
+        gamma = _gamma(given.get("gamma", "scale"), features, selector(columns))
     coef0 = number(given.get("coef0", 0), "coef0")
     if gamma <= 0:
         raise BadInput(f"in {spec!r}: gamma must be positive")
@@ -88,14 +85,19 @@ def parse(spec: str, features: np.ndarray) -> Kernel:
     return Kernel(kind, gamma, int(degree), coef0, columns)
 
 
-def _gamma(text: str, features: np.ndarray) -> Fraction:
+def _gamma(text: str, features: np.ndarray, columns: Index) -> Fraction:
+    width = len(features[0, columns])
     if text == "auto":
-        return Fraction(1, features.shape[1])
+        return Fraction(1, width)
     if text != "scale":
         return number(text, "gamma")
-    size = float(np.abs(features).max()) or 1.0
-    variance = Decimal(float((features / size).var())) * Decimal(size) ** 2
-    return Fraction(f"{1 / (features.shape[1] * variance):.15g}" if variance else 1)
+    used = features[:, columns]
+    size = float(max(used.max(), -used.min())) or 1.0
+    chunks, count = tiles(len(used), 2**22 / width), used.size  # so that no whole copy is made
+    mean = sum((used[at] / size).sum() for at in chunks) / count
+    scaled = sum(((used[at] / size - mean) ** 2).sum() for at in chunks) / count
+    variance = Decimal(float(scaled)) * Decimal(size) ** 2
+    return Fraction(f"{1 / (width * variance):.15g}" if variance else 1)
 
 
 def _columns(text: str, width: int) -> tuple[int, ...]:

@@ -2,176 +2,177 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import reduce
+from math import lcm
 from operator import add
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat
 
 from ..errors import BadInput
 from ..numerics.rationals import as_fmpq
-from . import rounding
-from .kernels import Kernel
+from .gram import FromGram
+from .kernels import Columns, Kernel, selector
 from .numbers import Numbers
+from .rounding import Approximation, ScaledPoints, approximate
+
+COPIED_FLOATS = 10_000_000  # of the scaled data, over all the kernels of a sum
+KEPT_INTEGERS = 1_000_000  # of the exact data
 
 
-class Matrix(Protocol):
+class KernelMatrix(Protocol):
     """A kernel matrix, without its labels."""
 
-    parts: list[rounding.Approximation]
-    supplied: Any  # the part that the user gave as numbers, and that may not be PSD; or None
+    parts: list[Approximation]  # it is their sum
+    width: int  # the numbers that each part reads of a row
+    supplied: FromGram | None  # what the user gave as numbers, which may not be PSD
+    squared_radius: Fraction  # the largest k(x, x), or a millionth more
 
-    @property
-    def radius(self) -> Any:
-        """The largest √k(x, x), or a millionth more."""
-
-    def prepare(self, rows: np.ndarray) -> Any:
-        """What `balls` needs to know of these rows."""
-
-    def balls(self, left: Any, right: Any) -> arb_mat:
+    def balls(self, rows: np.ndarray, columns: np.ndarray) -> arb_mat:
         """A block, at the working precision."""
 
-    def rationals(self, rows: np.ndarray) -> fmpq_mat | None:
-        """An exact Gram matrix that separates these rows just when this one does."""
+    def rationals(self, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat | None:
+        """A block of an exact Gram matrix that separates just what this one does, if there is one."""
 
-    def twins(self, labels: np.ndarray) -> tuple[int, int] | None:
-        """Two rows with opposite labels that the kernel cannot tell apart."""
+    def fingerprint(self, row: int) -> Hashable:
+        """A value that equal rows share."""
+
+    def are_equal(self, first: int, second: int) -> bool:
+        """Are these two rows exactly the same to the kernel?"""
 
 
-class Points(NamedTuple):
-    """Some rows of the data, as integers, in the forms that their products need."""
+class IntegerRows(NamedTuple):
+    """Some rows of the data, times a common denominator."""
 
     rows: fmpz_mat
     transposed: fmpz_mat
-    norms: list[int]
-    norms_then_ones: fmpz_mat
-    ones_then_norms: fmpz_mat
+    norms: list[int]  # squared
+    denominator: int
 
-    @staticmethod
-    def of(x: np.ndarray) -> Points:
-        # FLINT takes in a one-word integer ten times faster than a longer one.
-        rows = fmpz_mat((x >> 60).tolist()) * (1 << 60) + fmpz_mat((x & ((1 << 60) - 1)).tolist())
-        norms, ones = (x * x).sum(axis=1).tolist(), [1] * len(x)
-        return Points(
-            rows,
-            rows.transpose(),
-            norms,
-            fmpz_mat([norms, ones]).transpose(),
-            fmpz_mat([ones, norms]),
-        )
+
+class Features:
+    """A data set, with what its kernels share. A message calls the rows by their `row_numbers`."""
+
+    def __init__(self, data: Numbers, row_numbers: Sequence[int] | None = None) -> None:
+        self.data, self.row_numbers = data, row_numbers or range(1, len(data.floats) + 1)
+        self._scaled: dict[Columns, ScaledPoints] = {}
+        self._exact: dict[tuple[bytes, Columns], IntegerRows] = {}
+        self._kept = 0
+
+    def scaled(self, kernel: Kernel) -> ScaledPoints:
+        """The columns that the kernel reads, in floats. BadInput if it is undefined on a row."""
+        if kernel.columns not in self._scaled:
+            self._scaled[kernel.columns] = ScaledPoints(self.data.floats, selector(kernel.columns))
+        points = self._scaled[kernel.columns]
+        if kernel.kind == "cosine" and not points.sizes.all():
+            row = self.row_numbers[int(points.sizes.argmin())]
+            raise BadInput(f"row {row} is all zeros, so the cosine kernel is undefined on it")
+        return points
+
+    def exact(self, rows: np.ndarray, columns: Columns) -> IntegerRows:
+        """These rows and columns, as integers."""
+        if (key := (rows.tobytes(), columns)) not in self._exact:
+            x, denominator = self.data.integers(rows)
+            x = x[:, selector(columns)]
+            # FLINT takes in a one-word integer ten times faster than a longer one.
+            whole = fmpz_mat((x >> 60).tolist()) * 2**60 + fmpz_mat((x & (2**60 - 1)).tolist())
+            if self._kept > KEPT_INTEGERS:
+                self._exact, self._kept = {}, 0
+            norms, self._kept = (x * x).sum(axis=1).tolist(), self._kept + x.size
+            self._exact[key] = IntegerRows(whole, whole.transpose(), norms, denominator)
+        return self._exact[key]
 
 
 class FromData:
     """The sum of some kernels on the rows of an array. It is PSD by construction."""
 
-    def __init__(
-        self, data: Numbers, kernels: Sequence[Kernel], rows: Sequence[int] | None = None
-    ) -> None:
-        """`rows` are the numbers by which a message should call the rows."""
-        self.data, self.kernels = data, kernels
-        self.parts, self.supplied = [], None
-        self._distinct = {kernel.columns: kernel for kernel in kernels}.values()
-        for kernel in kernels:
-            floats = data.floats[:, _columns(kernel)]
-            if kernel.kind == "cosine" and len(zero := np.flatnonzero(~floats.any(axis=1))):
-                row = zero[0] + 1 if rows is None else rows[zero[0]]
-                raise BadInput(f"row {row} is all zeros, so the cosine kernel is undefined on it")
-            self.parts.append(rounding.approximate(kernel, floats))
+    supplied: FromGram | None = None
 
-    @property
-    def radius(self) -> Any:
-        return arb(as_fmpq(sum((part.scale for part in self.parts), Fraction(0)))).sqrt()
+    def __init__(self, features: Features, kernels: Sequence[Kernel]) -> None:
+        self.features, self.kernels = features, kernels
+        self.width = features.data.floats.shape[1]
+        copy = features.data.floats.size * len(kernels) <= COPIED_FLOATS
+        self.parts = [approximate(kernel, features.scaled(kernel), copy) for kernel in kernels]
+        self.squared_radius = sum((part.scale for part in self.parts), Fraction(0))
+        self._groups = {kernel.columns for kernel in kernels}
+        self._used = np.zeros(self.width, bool)
+        for group in self._groups:
+            self._used[selector(group)] = True
 
-    def prepare(self, rows: np.ndarray) -> dict[Any, Points]:
-        whole = self.data.integers(rows)
-        return {kernel.columns: Points.of(whole[:, _columns(kernel)]) for kernel in self._distinct}
+    def balls(self, rows: np.ndarray, columns: np.ndarray) -> arb_mat:
+        total = arb_mat(len(rows), len(columns))
+        for group in self._groups:
+            left, right = self.features.exact(rows, group), self.features.exact(columns, group)
+            products = left.rows * right.transposed
+            for kernel in self.kernels:
+                if kernel.columns == group:
+                    total += _in_balls(kernel, left, right, products)
+        return total
 
-    def balls(self, left: dict[Any, Points], right: dict[Any, Points]) -> arb_mat:
-        products = {columns: left[columns].rows * right[columns].transposed for columns in left}
-        unit, blocks = fmpq(1, self.data.denominator**2), []
-        for kernel in self.kernels:
-            mine, theirs, exact = (
-                left[kernel.columns],
-                right[kernel.columns],
-                products[kernel.columns],
-            )
-            if kernel.kind == "rbf":  # −‖x − x′‖², with no cancellation
-                exact = exact * 2 - mine.norms_then_ones * theirs.ones_then_norms
-            product, slope = arb_mat(exact), arb(unit * as_fmpq(kernel.gamma))
-            match kernel.kind:
-                case "linear":
-                    blocks.append(product * arb(unit))
-                    continue
-                case "rbf":
-                    entries = list(map(arb.exp, (product * slope).entries()))
-                case "poly":
-                    offset = arb(as_fmpq(kernel.coef0))
-                    entries = [(x + offset) ** kernel.degree for x in (product * slope).entries()]
-                case _:
-                    down, across = (
-                        [arb(norm).rsqrt() for norm in side.norms] for side in (mine, theirs)
-                    )
-                    entries = list(np.outer(down, across).ravel() * product.entries())
-            blocks.append(arb_mat(product.nrows(), product.ncols(), entries))
-        return reduce(add, blocks)
-
-    def rationals(self, rows: np.ndarray) -> fmpq_mat | None:
+    def rationals(self, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat | None:
         """Cosine separates just when linear does, and its certificate is given as linear's."""
-        kinds = {kernel.kind for kernel in self.kernels}
-        if not kinds <= {"linear", "poly"} and (kinds != {"cosine"} or len(self.kernels) > 1):
+        kinds = [kernel.kind for kernel in self.kernels]
+        if not set(kinds) <= {"linear", "poly"} and kinds != ["cosine"]:
             return None
-        points, total = self.data.fractions(rows), np.zeros((len(rows), len(rows)), object)
-        for kernel in self.kernels:
-            products = points[:, _columns(kernel)] @ points[:, _columns(kernel)].T
-            is_poly = kernel.kind == "poly"
-            total += (
-                (kernel.gamma * products + kernel.coef0) ** kernel.degree if is_poly else products
-            )
-        return fmpq_mat(len(rows), len(rows), list(map(as_fmpq, np.ravel(total))))
+        return reduce(add, (self._exactly(kernel, rows, columns) for kernel in self.kernels))
 
-    def twins(self, labels: np.ndarray) -> tuple[int, int] | None:
-        everything = np.arange(self.data.floats.shape[1])
-        used = np.unique(np.concatenate([everything[_columns(kernel)] for kernel in self.kernels]))
-        seen: dict[tuple[bytes, Any], int] = {}
-        for row, (point, label) in enumerate(
-            zip(self.data.floats[:, used] + 0.0, labels, strict=True)
-        ):
-            other = seen.get((point.tobytes(), -label))
-            if (
-                other is not None
-                and np.equal(*self.data.fractions(np.ix_(np.array([other, row]), used))).all()
-            ):
-                return other, row
-            seen.setdefault((point.tobytes(), label), row)
-        return None
+    def _exactly(self, kernel: Kernel, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat:
+        left, right = (self.features.exact(side, kernel.columns) for side in (rows, columns))
+        products = fmpq_mat(left.rows * right.transposed) / (left.denominator * right.denominator)
+        if kernel.kind != "poly":
+            return products
+        gamma, offset = as_fmpq(kernel.gamma), as_fmpq(kernel.coef0)
+        entries = [(gamma * x + offset) ** kernel.degree for x in products.entries()]
+        return fmpq_mat(len(rows), len(columns), entries)
+
+    def fingerprint(self, row: int) -> Hashable:
+        return hash((self.features.data.floats[row, self._used] + 0.0).tobytes())  # −0 becomes 0
+
+    def are_equal(self, first: int, second: int) -> bool:
+        return self.features.data.are_equal((first, self._used), (second, self._used))
+
+
+def _in_balls(kernel: Kernel, left: IntegerRows, right: IntegerRows, products: fmpz_mat) -> arb_mat:
+    unit, gamma = fmpq(1, left.denominator * right.denominator), as_fmpq(kernel.gamma)
+    match kernel.kind:
+        case "linear":
+            return arb_mat(products) * arb(unit)
+        case "rbf":  # ‖x − x′‖² is found in integers, so nothing cancels
+            common = lcm(left.denominator, right.denominator)
+            a, b = common // left.denominator, common // right.denominator
+            norms = fmpz_mat([[norm * a * a, 1] for norm in left.norms])
+            norms *= fmpz_mat([[1] * len(right.norms), [norm * b * b for norm in right.norms]])
+            exponents = arb_mat(products * (2 * a * b) - norms) * arb(gamma / common**2)
+            entries = list(map(arb.exp, exponents.entries()))
+        case "poly":
+            offset, scaled = arb(as_fmpq(kernel.coef0)), arb_mat(products) * arb(unit * gamma)
+            entries = [(x + offset) ** kernel.degree for x in scaled.entries()]
+        case _:
+            down, across = ([arb(norm).rsqrt() for norm in side.norms] for side in (left, right))
+            entries = list(np.outer(down, across).ravel() * products.entries())
+    return arb_mat(products.nrows(), products.ncols(), entries)
 
 
 class Mixed:
     """Kernels on data, plus supplied Gram matrices."""
 
-    def __init__(self, computed: Matrix, supplied: Matrix) -> None:
-        self.both, self.supplied = (computed, supplied), supplied
-        self.parts = computed.parts + supplied.parts
-        self.radius = (computed.radius**2 + supplied.radius**2).sqrt()
+    def __init__(self, computed: FromData, supplied: FromGram) -> None:
+        self.both: tuple[KernelMatrix, KernelMatrix] = (computed, supplied)
+        self.supplied: FromGram | None = supplied
+        self.parts, self.width = computed.parts + supplied.parts, computed.width
+        self.squared_radius = computed.squared_radius + supplied.squared_radius
 
-    def prepare(self, rows: np.ndarray) -> Any:
-        return [each.prepare(rows) for each in self.both]
+    def balls(self, rows: np.ndarray, columns: np.ndarray) -> arb_mat:
+        return reduce(add, (each.balls(rows, columns) for each in self.both))
 
-    def balls(self, left: Any, right: Any) -> arb_mat:
-        return reduce(
-            add, (each.balls(a, b) for each, a, b in zip(self.both, left, right, strict=True))
-        )
-
-    def rationals(self, rows: np.ndarray) -> fmpq_mat | None:
+    def rationals(self, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat | None:
         return None
 
-    def twins(self, labels: np.ndarray) -> tuple[int, int] | None:
-        pair, other = (each.twins(labels) for each in self.both)
-        return pair if pair == other else None
+    def fingerprint(self, row: int) -> Hashable:
+        return tuple(each.fingerprint(row) for each in self.both)
 
-
-def _columns(kernel: Kernel) -> Any:
-    return slice(None) if kernel.columns is None else list(kernel.columns)
+    def are_equal(self, first: int, second: int) -> bool:
+        return all(each.are_equal(first, second) for each in self.both)

@@ -9,105 +9,148 @@ order, the rounding of the bound itself, and underflow.
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import get_lapack_funcs
+from scipy.linalg import lapack, solve_triangular
 
 from .kernels import Kernel
+from .numbers import Index, tiles
 
 U = 2.0**-53
 LIBRARY = 2.0**-45
 TINY = 2.0**-1000  # a float input below the normal range is off by less than this
+CHOLESKY_TILE = 2048
+
+Block = Callable[[Index, Index], np.ndarray]
 
 
 class Approximation(NamedTuple):
-    """K = scale·F, where no entry of F exceeds 1. `rows` gives rows of F, each entry within `error`."""
+    """K = scale·F, where no entry of F exceeds 1. `block` gives entries of F, each within `error`."""
 
-    rows: Callable[[np.ndarray], np.ndarray]
+    block: Block
     scale: Fraction
     error: float
 
 
-def approximate(kernel: Kernel, data: np.ndarray) -> Approximation:
-    """`data` holds the floats nearest to the true points, so each is within u of its own size."""
-    dot = (data.shape[1] + 8) * U  # of two rounded vectors no longer than 1
-    if kernel.kind == "cosine":
-        largest = np.abs(data).max(axis=1, keepdims=True)
-        unit = data / largest
-        unit /= np.linalg.norm(unit, axis=1, keepdims=True)
-        return Approximation(
-            lambda at: unit[at] @ unit.T, Fraction(1), 4 * dot + TINY / largest.min()
-        )
+class ScaledPoints:
+    """Some columns of the data, divided by a `radius` that leaves no point longer than 1.
 
-    x, radius = _shrunk(data)
-    dot += float(min(1, TINY / radius))
+    `data` holds the floats nearest to the true points, so each is within u of its own size.
+    Points are scaled when they are asked for, so that no copy of the data is held.
+    """
+
+    def __init__(self, data: np.ndarray, columns: Index) -> None:
+        self.data, self.columns, self.longest = data, columns, 1.0
+        chunks = tiles(len(data), 2**18 / data.shape[1])
+        self.sizes = np.concatenate([np.abs(self._read(at)).max(axis=1) for at in chunks])
+        self.exponent = int(np.frexp(self.sizes.max())[1])
+        longest = max(_squared_norms(self.shrunk(at)).max() for at in chunks) ** 0.5
+        self.longest = float(longest) * (1 + 2.0**-24) or 1.0
+        self.radius = Fraction(self.longest) * Fraction(2) ** self.exponent
+        self.centre = self.shrunk(slice(None, None, len(chunks))).mean(axis=0)  # any point would do
+        self.norms = np.concatenate([_squared_norms(self.centred(at)) for at in chunks])
+
+    def _read(self, at: Index) -> np.ndarray:
+        return self.data[at][:, self.columns]
+
+    def shrunk(self, at: Index) -> np.ndarray:
+        """These rows, over the radius."""
+        return np.ldexp(self._read(at), -self.exponent) / self.longest
+
+    def centred(self, at: Index) -> np.ndarray:
+        """The same, less the centre. Their squared lengths are `norms`."""
+        return self.shrunk(at) - self.centre
+
+    def directions(self, at: Index) -> np.ndarray:
+        """These rows, each scaled to length 1."""
+        x = self._read(at) / self.sizes[at, None]
+        return x / np.sqrt(_squared_norms(x))[:, None]
+
+
+def _squared_norms(x: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", x, x)
+
+
+def approximate(kernel: Kernel, points: ScaledPoints, copy: bool) -> Approximation:
+    """The kernel's matrix on these points, in floats. With `copy`, they are scaled just once."""
+    read = {"cosine": points.directions, "rbf": points.centred}.get(kernel.kind, points.shrunk)
+    x = read(slice(None)).__getitem__ if copy else read
+
+    def products(rows: Index, columns: Index) -> np.ndarray:
+        return x(rows) @ x(columns).T
+
+    dot = (len(points.centre) + 8) * U  # of two rounded vectors no longer than 1
+    if kernel.kind == "cosine":
+        return Approximation(products, Fraction(1), 4 * dot + TINY / points.sizes.min())
+
+    radius, underflow = points.radius, float(min(Fraction(TINY) / points.radius, Fraction(1)))
+    dot += underflow
     if kernel.kind == "linear":
-        return Approximation(lambda at: x[at] @ x.T, radius**2, 2 * dot)
+        return Approximation(products, radius**2, 2 * dot)
 
     if kernel.kind == "poly":  # the base is at most 1, so the power's slope is at most the degree
         base = kernel.gamma * radius**2 + kernel.coef0
         slope, offset = float(kernel.gamma * radius**2 / base), float(kernel.coef0 / base)
         return Approximation(
-            lambda at: np.clip(slope * (x[at] @ x.T) + offset, -1, 1) ** kernel.degree,
+            lambda *at: np.clip(slope * products(*at) + offset, -1, 1) ** kernel.degree,
             base**kernel.degree,
             2 * (kernel.degree * dot + LIBRARY),
         )
 
     # Centring moves each point by the same amount, with an error below 2u. The squared distance
     # then errs by 4·dot·spread from the products, and by 16u·√spread + 16u² from the points.
-    x -= x.mean(axis=0)
-    norms = np.einsum("ij,ij->i", x, x)
-    spread, moved = norms.max(), U + float(min(1, TINY / radius))
-    if (gamma := kernel.gamma * radius**2) > 2**500:
-        return Approximation(lambda at: (x[at] @ x.T == norms) * 1.0, Fraction(1), 2.0)
-    left = float(gamma) * np.column_stack([2 * x, -norms, -np.ones(len(x))])
-    right = np.column_stack([x, np.ones(len(x)), norms]).T
+    spread, moved = points.norms.max(), U + underflow
+    gamma = float(min(kernel.gamma * radius**2, Fraction(2**500)))  # there the error exceeds 1
 
-    def rows(at: np.ndarray) -> np.ndarray:
-        exponents = left[at] @ right
+    def gaussians(rows: Index, columns: Index) -> np.ndarray:
+        exponents = (2 * gamma * x(rows)) @ x(columns).T
+        exponents -= gamma * points.norms[rows, None]
+        exponents -= gamma * points.norms[columns]
         return np.exp(np.minimum(exponents, 0, out=exponents), out=exponents)  # its slope is ≤ 1
 
     distance = 8 * dot * spread + 16 * moved * (np.sqrt(spread) + moved)
-    return Approximation(rows, Fraction(1), 2 * (float(gamma) * distance + LIBRARY))
-
-
-def _shrunk(data: np.ndarray) -> tuple[np.ndarray, Fraction]:
-    """The points, divided by a number that leaves none longer than 1; and that number."""
-    exponent = int(np.frexp(np.abs(data).max())[1])
-    x = np.ldexp(data, -exponent)
-    longest = float(np.sqrt(np.einsum("ij,ij->i", x, x).max())) * (1 + 2.0**-24) or 1.0
-    return x / longest, Fraction(longest) * Fraction(2) ** exponent
+    return Approximation(gaussians, Fraction(1), 2 * min(gamma * distance + LIBRARY, 1))
 
 
 def added(parts: list[Approximation], besides: Fraction) -> Approximation:
-    """Their sum, on a scale that leaves room for `besides` more on the diagonal."""
-    scale = sum((part.scale for part in parts), besides)
-    weighted = [(float(part.scale / scale), part) for part in parts]
+    """The sum of the parts, on a scale that leaves room for `besides` more on the diagonal."""
     if len(parts) == 1 and not besides:
         return parts[0]
+    scale = sum((part.scale for part in parts), besides)
+    weighted = [(float(part.scale / scale), part) for part in parts]
     error = sum(weight * part.error for weight, part in weighted) + 2 * (len(parts) + 2) * U
-    return Approximation(lambda at: sum(w * part.rows(at) for w, part in weighted), scale, error)  # type: ignore[arg-type, return-value]
+    return Approximation(
+        lambda *at: np.asarray(sum(w * part.block(*at) for w, part in weighted)), scale, error
+    )
 
 
 def margin_error(entry_error: float, weights: np.ndarray) -> float:
     """How far a float product of rows of F with the rounded weights may be from the true one."""
-    return (
-        2 * (entry_error + (len(weights) + 4) * U * (1 + entry_error)) * np.abs(weights).sum() + U
-    )
+    each = entry_error + (len(weights) + 4) * U * (1 + entry_error)
+    return 2 * each * np.abs(weights).sum() + U
 
 
-def is_positive_definite(matrix: np.ndarray, shifts: Any, entry_error: float) -> bool:
-    """Is F + diag(shifts) surely positive definite? This overwrites `matrix`, which approximates F.
+def is_positive_definite(block: Block, diagonal: np.ndarray, entry_error: float) -> bool:
+    """Is a symmetric matrix surely positive definite, given its blocks and, apart, its diagonal?
 
     If Cholesky runs to its end on A, then LLᵀ = A + E with |E| ≤ (n + 1)·u·|L||L|ᵀ (Higham,
     theorem 10.3), so ‖E‖ ≤ (n + 1)·u·Tr A. It is run on the matrix less that much, and less the
-    most that the errors in the entries could add.
+    most that the errors in the entries could add. It goes by tiles, which it overwrites.
     """
-    size = len(matrix)
-    diagonal = matrix.diagonal() + shifts
+    size, cuts = len(diagonal), tiles(len(diagonal), CHOLESKY_TILE)
     allowance = 2 * ((size + 4) * U * np.abs(diagonal).sum() + size * entry_error) + TINY
-    np.fill_diagonal(matrix, diagonal - allowance)
-    (cholesky,) = get_lapack_funcs(["potrf"], [matrix])
-    factor, failed_at = cholesky(matrix.T, lower=True, overwrite_a=True, clean=False)
-    return failed_at == 0 and bool(np.isfinite(factor.diagonal()).all())
+    factor: dict[tuple[int, int], np.ndarray] = {}
+    for i, j in ((i, j) for i in range(len(cuts)) for j in range(i + 1)):
+        tile = block(cuts[i], cuts[j])
+        if i == j:
+            np.fill_diagonal(tile, diagonal[cuts[i]] - allowance)
+        for k in range(j):
+            tile -= factor[i, k] @ factor[j, k].T
+        if i > j:
+            factor[i, j] = solve_triangular(factor[j, j], tile.T, lower=True, check_finite=False).T
+            continue
+        factor[i, i], failed_at = lapack.dpotrf(tile.T, lower=True, overwrite_a=True, clean=False)
+        if failed_at or not np.isfinite(factor[i, i].diagonal()).all():
+            return False
+    return True

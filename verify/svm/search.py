@@ -19,12 +19,13 @@ class Point(NamedTuple):
 
     @property
     def mass(self) -> Any:
+        """Σz, in the arithmetic of the weights."""
         total = self.weights.sum()
         return total.mid() if hasattr(total, "mid") else total  # a ball is compared by its midpoint
 
 
-NOWHERE = Point(np.zeros(0, int), np.zeros(0))
-PATIENCE = 20
+ORIGIN = Point(np.zeros(0, int), np.zeros(0))
+MAX_STALLED_STEPS = 20
 
 
 class Arithmetic(Protocol):
@@ -37,10 +38,14 @@ class Arithmetic(Protocol):
         """1 − Mz, at every index."""
 
 
-def search(arithmetic: Arithmetic, start: np.ndarray = NOWHERE.support) -> Iterator[Point]:
-    """Better and better points. The last is optimal, as far as this arithmetic can tell."""
-    point = _without_negatives(arithmetic, start) or NOWHERE
-    record, stalled = point.mass, 0
+def search(
+    arithmetic: Arithmetic, start: np.ndarray = ORIGIN.support, most: int = 10**9
+) -> Iterator[Point]:
+    """Better and better points, from the support `start`. The last is optimal, as far as this
+    arithmetic can tell. Near `most` rows, the support grows only by small steps.
+    """
+    point = _without_negatives(arithmetic, start) or ORIGIN
+    record, stalled, failures, pause = point.mass, 0, 0, 0
     while True:
         yield point
         shortfall = arithmetic.shortfall(point)
@@ -49,21 +54,26 @@ def search(arithmetic: Arithmetic, start: np.ndarray = NOWHERE.support) -> Itera
         if not len(violators):
             return
         worst = violators[np.argsort(-shortfall[violators], kind="stable")]
-        block = worst[: max(32, len(point.support))]
-        better = _without_negatives(arithmetic, np.concatenate([point.support, block]))
+        better, size = None, len(point.support)
+        if (pause := pause - 1) < 0:  # after block pivoting fails, it is tried less and less often
+            block = worst[: max(32, min(size, most - size))]
+            better = _without_negatives(arithmetic, np.concatenate([point.support, block]))
         if better is None or not better.mass > point.mass:
-            better = _careful_step(arithmetic, point, worst[0])
-        if better is None:
+            failures, pause = (failures + 1, 2 * failures) if pause < 0 else (failures, pause)
+            better = _lawson_hanson_step(arithmetic, point, worst[: 2 + size // 2])
+        if better is None or not better.mass > point.mass:
+            better = _lawson_hanson_step(arithmetic, point, worst[:1])
+        if better is None or np.array_equal(better.support, point.support):
             return
-        # A careful step always gains, but rounding may hide that. Do not wait for ever to see it.
+        # The second kind of step always gains, but rounding may hide that. So limit such steps.
         record, stalled = (better.mass, 0) if better.mass > record else (record, stalled + 1)
-        if stalled > PATIENCE:
+        if stalled > MAX_STALLED_STEPS:
             return
         point = better
 
 
 def _without_negatives(arithmetic: Arithmetic, support: np.ndarray) -> Point | None:
-    """Block pivoting: drop every negative weight at once. Fast, but it may lose ground."""
+    """Block pivoting: drop every negative weight at once. Fast, but the result may be worse."""
     while len(support) and (point := arithmetic.solve(support)) is not None:
         if (positive := point.weights > 0).all():
             return point
@@ -71,19 +81,19 @@ def _without_negatives(arithmetic: Arithmetic, support: np.ndarray) -> Point | N
     return None
 
 
-def _careful_step(arithmetic: Arithmetic, point: Point, entering: int) -> Point | None:
-    """Lawson and Hanson's step, which always gains: move until a weight vanishes, and drop it."""
-    support, weights = np.append(point.support, entering), np.append(point.weights, 0)
+def _lawson_hanson_step(arithmetic: Arithmetic, point: Point, entering: np.ndarray) -> Point | None:
+    """This step always gains: move until a weight vanishes, drop it, and repeat."""
+    support = np.append(point.support, entering)
+    weights = np.append(point.weights, [0] * len(entering))
     while len(support) and (target := arithmetic.solve(support)) is not None:
         if not np.array_equal(target.support, support):
             return None
-        blocking = np.flatnonzero(target.weights <= 0)
-        if not len(blocking):
+        blocking = target.weights <= 0
+        if not blocking.any():
             return target
-        if not (weights[blocking] > 0).all():
-            return None
-        steps = weights[blocking] / (weights[blocking] - target.weights[blocking])
-        weights = weights + (target.weights - weights) * steps.min()
-        keep = np.arange(len(support)) != blocking[steps.argmin()]
-        support, weights = support[keep & (weights > 0)], weights[keep & (weights > 0)]
+        if not (dropped := blocking & ~(weights > 0)).any():
+            steps = weights[blocking] / (weights[blocking] - target.weights[blocking])
+            weights = weights + (target.weights - weights) * steps.min()
+            dropped[np.flatnonzero(blocking)[steps.argmin()]] = True
+        support, weights = support[~dropped], weights[~dropped]
     return None

@@ -1,203 +1,211 @@
 """The certified solver: search in floats, refine, enclose; and search in balls if that fails."""
 
-from __future__ import annotations
-
 import math
-import time
-from collections.abc import Callable
+from bisect import bisect_left
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from time import monotonic
 
 import mpmath
 import numpy as np
 from flint import arb, ctx
 
-from .certificate import NotSeparable, refute_separability
-from .enclosure import Bounds, Enclosure, enclose, justified
-from .matrices import Matrix
-from .problem import InBalls, InFloats, Problem, cholesky_solver, midpoints
-from .search import NOWHERE, Arithmetic, search
+from ..numerics.formatting import decimal
+from ..numerics.precision import working_precision
+from ..numerics.rationals import as_fmpq
+from .arithmetic import InBalls, InFloats, midpoints, refined
+from .clock import GRACE, OUT_OF_TIME, Clock, Stopped
+from .dual import ScaledDual
+from .enclosure import UNKNOWN, Enclosure, enclose, float_margins, justified
+from .gram import FromGram
+from .matrices import KernelMatrix
+from .search import ORIGIN, Arithmetic, Point, search
+from .separability import ROUNDED, refute
+from .solution import Solution, Status
 
 MAX_SUPPORT = 4000  # beyond this the block of balls would take gigabytes
 MAX_EXTRA_BITS = 4096
-
-
-@dataclass(frozen=True)
-class Solution:
-    """A dual SVM's optimum. If `status` is "undecided", only the enclosures can be relied on.
-
-    `enclosure` holds q = αᵀKα and `l1_enclosure` holds ‖α‖₁, as fractions; an upper end may be None.
-    """
-
-    status: str
-    q: Any
-    alpha: list[Any]
-    support: list[int]
-    enclosure: Bounds
-    l1_enclosure: Bounds
-    reason: str = ""  # why it is undecided
-
-    def __repr__(self) -> str:
-        ends = (
-            mpmath.nstr(mpmath.mpf(end.numerator) / end.denominator, 12) if end is not None else "∞"
-            for end in self.enclosure
-        )
-        return f"<Solution {self.status}: q in [{', '.join(ends)}], {len(self.support)} support vectors>"
-
-
-class _Stop(Exception):
-    """A limit was reached. The message says which."""
+FEWEST_DIGITS = 2  # a rounded Gram matrix that supports fewer is undecided
+HUGE = 1e9  # from this q·scale on, floats may not find the support
+AS_GIVEN = "q is that of the Gram matrix K exactly as given"
+TOO_HUGE = "q is too large to certify in the time allowed, as when classes overlap; try -C"
 
 
 class Solver:
+    """One solve to so many `digits`. Where q is huge, it searches for only `patience` seconds."""
+
     def __init__(
         self,
-        matrix: Matrix,
+        matrix: KernelMatrix,
         labels: np.ndarray,
         ridge: Fraction,
         digits: int,
-        seconds: float,
-        say: Callable[[str], Any] = lambda _: None,
+        clock: Clock,
+        patience: float = math.inf,
     ) -> None:
-        self.problem, self.digits, self.say = Problem(matrix, labels, ridge), digits, say
-        self.deadline, self.point = time.monotonic() + seconds, NOWHERE
+        self.dual, self.gram = ScaledDual(matrix, labels, ridge, clock), matrix.supplied
+        self.digits, self.clock, self.deadline = digits, clock, clock.deadline
+        self.patience, self.huge_since = patience, 0.0
+        self.point = Point(np.array([0]), np.array([0.5]))  # any point gives a lower bound
         self.found: list[Enclosure] = []
+        self.best: Enclosure | None = None  # the last one that had the digits asked of it
 
     def solve(self) -> Solution:
-        """Raises NotSeparable, with its certificate."""
-        reason, needed = "", math.ceil(self.digits * math.log2(10))
-        bits = needed + 64
+        """The optimum, or else the bracket so far. Raises NotSeparable, with its certificate."""
+        reason, stages = "", [self.digits]
+        while stages[0] > 100:  # fewer digits come first, to be there if time runs out
+            stages.insert(0, stages[0] // 4)
+        self.bits = _bits(stages[0]) + 64
         try:
-            self._search(InFloats(self.problem), NOWHERE.support)
-            extra = self._guard_bits()
-            with ctx.workprec(needed + extra):
-                self._try_to_finish(in_floats=True)
-            while not (self.found and self.found[-1].is_within(self.digits)):
-                if (extra := 2 * extra + 64) > MAX_EXTRA_BITS + 2 * needed:
-                    raise _Stop("no certificate was found at the highest precision")
-                self._refuse_what_is_no_kernel()
-                with ctx.workprec(bits := (needed + extra) * 4 // 3):
-                    self._search(InBalls(self.problem, self._tick), self.point.support)
-                    self._try_to_finish(in_floats=False)
-        except _Stop as stop:
+            self._search(InFloats(self.dual), ORIGIN.support)
+            self.extra, self.in_floats = self._guard_bits(), True
+            for digits in stages:
+                self._certify(digits)
+        except Stopped as stop:
             reason = str(stop)
-        with ctx.workprec(bits):
-            return self._conclude(reason)
-
-    def _refuse_what_is_no_kernel(self) -> None:
-        if supplied := self.problem.matrix.supplied:
-            _ = supplied.deficit
-
-    def _tick(self) -> None:
-        if time.monotonic() > self.deadline:
-            raise _Stop("the time limit was reached")
+        if reason == OUT_OF_TIME and self.huge_since and not self.best:
+            reason = TOO_HUGE + "; rounding in the Gram matrix may be the cause" * bool(self.gram)
+        self.clock.deadline = min(self.deadline, monotonic()) + GRACE
+        with working_precision(self.bits):
+            return self._solution(self.best or self._best_so_far(), reason)
 
     def _search(self, arithmetic: Arithmetic, start: np.ndarray) -> None:
-        for point in search(arithmetic, start):
+        for point in search(arithmetic, start, MAX_SUPPORT * 5 // 4):
             if len(point.support) > MAX_SUPPORT:
-                raise _Stop(f"there are more than {MAX_SUPPORT:,} support vectors")
-            if len(point.support):
-                self.point = point
-                self.say(f"{len(point.support)} support vectors")
-                self._tick()
+                raise Stopped(f"there are more than {MAX_SUPPORT:,} support vectors")
+            if not len(point.support):
+                continue
+            in_balls = isinstance(arithmetic, InBalls)
+            if self.gram and in_balls and point.mass > 1 + arb(2) ** -(ctx.prec // 2):  # uᵀKu < 0
+                raise Stopped(ROUNDED)
+            if not (self.huge_since or self.best or self.dual.ridge) and 1 - point.mass < 1 / HUGE:
+                self.huge_since = monotonic()
+            if self.huge_since and not self.best:
+                self.clock.deadline = min(self.deadline, self.huge_since + self.patience)
+            self.point = point
+            self.clock.tick(f"{len(point.support)} support vectors")
 
     def _guard_bits(self) -> int:
         """What cancellation will cost: in the margins, and with slack in q = ‖α‖₁ − ridge·‖α‖²."""
         weights = self.point.weights / max(1 - self.point.mass, 1e-16)
         loss = total = weights.sum() + 1
-        if ridge := self.problem.scaled_ridge:
+        if ridge := self.dual.scaled_ridge:
             loss *= total / ridge / max(weights.sum() - ridge * weights @ weights, 1e-16 * total)
         return 24 + int(math.log2(min(loss, 1e100)))
 
-    def _try_to_finish(self, in_floats: bool) -> None:
-        support, room = self.point.support, 1 - self.point.mass
-        if not self.problem.ridge and room < (1e-9 if in_floats else arb(2) ** -(ctx.prec // 2)):
-            self._refute_separability()
-        if len(support) and room > (1e-14 if in_floats else 0):
-            self.say(f"{len(support)} support vectors, certifying")
-            weights = midpoints(self.point.weights / room)
-            times = self.problem.product(support, support, self._tick)
-            weights, margins = (
-                self._refined(times, weights) if in_floats else (weights, times(weights))
-            )
-            self.found.append(enclose(self.problem, support, weights, margins, self._tick))
+    def _certify(self, digits: int) -> None:
+        """Raise the precision until an enclosure has these digits, and make that one the best."""
+        while not self._attempt(digits):
+            if self.gram and not self.best and self._search_past_rounding(self.gram, digits):
+                break
+            self.extra, self.in_floats = 2 * self.extra + 64, False
+            if self.extra > MAX_EXTRA_BITS + 2 * _bits(digits):
+                raise Stopped("no certificate was found at the highest precision")
+        with working_precision(self.bits):
+            self.best = justified(self.dual, self.found[-1])
+        if self.best.deficit:
+            raise Stopped(ROUNDED)
 
-    def _refined(self, times: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Iterative refinement: residuals in balls, and corrections from the float factor."""
-        solver, previous = cholesky_solver(self.problem.block(self.point.support)), arb(1)
-        enough = arb(2) ** (16 - ctx.prec) * (1 + sum(weights))  # the guard bits allow for this
-        while True:
-            margins = times(weights)
-            residuals = midpoints(1 - margins)
-            size = max(map(abs, residuals))
-            if not solver or not enough < size < previous / 4:
-                return weights, margins
-            self._tick()
-            corrected = midpoints(
-                weights + solver((residuals / size).astype(float)).astype(object) * size
-            )
-            weights, previous = np.where(corrected > 0, corrected, arb(0)), size
+    def _attempt(self, digits: int) -> bool:
+        """Does an enclosure at the present precision have these digits?"""
+        dual, bits = self.dual, _bits(digits) + self.extra
+        self.bits = max(64, bits if self.in_floats else bits * 4 // 3)
+        with working_precision(self.bits):
+            if not self.in_floats:
+                self._search(InBalls(dual), self.point.support)
+            self.clock.deadline = self.deadline  # patience limits only the search
+            support, room = self.point.support, 1 - self.point.mass
+            if not dual.ridge and room < (1 / HUGE if self.in_floats else 0.5 ** arb(bits // 2)):
+                if self.gram:
+                    self.gram.deficit(self.clock)  # refuses what is no kernel
+                refute(dual, self.point)
+            if not room > (1e-14 if self.in_floats else 0):
+                return False
+            self.clock.tick(f"{len(support)} support vectors, certifying {digits:,} digits")
+            if self.in_floats:
+                weights, margins = refined(dual, self.point)
+            else:
+                weights = midpoints(self.point.weights / room)
+                margins = dual.product(support, support)(weights)
+            self.found.append(enclose(dual, support, weights, margins, tight=True))
+        return self.found[-1].is_within(digits + bool(self.gram))  # `justified` may cost one
 
-    def _refute_separability(self) -> None:
-        from scipy.optimize import nnls  # slow to import, and seldom needed
+    def _search_past_rounding(self, gram: FromGram, digits: int) -> bool:
+        """Floats stall on an indefinite matrix, so search K + εI, and attempt its support.
 
-        matrix, labels, support = self.problem.matrix, self.problem.labels, self.point.support
-        self._refuse_what_is_no_kernel()
-        if pair := matrix.twins(labels):
-            raise NotSeparable(dict.fromkeys(pair, Fraction(1, 2)))
-        candidates: list[tuple[Any, Any]] = []
-        with suppress(RuntimeError):  # Carathéodory: the same zero, from independent rows
-            fewer = nnls(self.problem.block(support) + 1, np.ones(len(support)))[0]
-            candidates += [(support[fewer > 1e-9], []), (support[fewer > 0], [])]
-        if self.point.weights.dtype == object:
-            order = np.argsort(
-                -self.point.weights, kind="stable"
-            )  # the heavy ones absorb corrections
-            candidates.append(
-                (support[order], [weight.fmpq() for weight in self.point.weights[order]])
-            )
-        for rows, guess in candidates:
-            if len(rows) and (block := matrix.rationals(rows)) is not None:
-                for i, j in np.argwhere(np.outer(labels[rows], labels[rows]) < 0).tolist():
-                    block[i, j] = -block[i, j]
-                refute_separability(block, list(rows), guess)
+        Raises Stopped where the matrix is not PSD, and more precision is unlikely to help.
+        """
+        if self.in_floats:
+            ridge = float(gram.deficit(self.clock) / self.dual.scale)
+            self._search(InFloats(self.dual, 2 * ridge), self.point.support)
+            with working_precision(self.bits):
+                self._enclose_the_point()
+            self._search(InFloats(self.dual), self.point.support)
+            self.extra = self._guard_bits()
+            if self._attempt(digits):
+                return True
+            if 1 - self.point.mass > 1e-13:
+                return False
+        if not gram.is_psd_with(np.zeros(self.dual.size), self.clock):
+            raise Stopped(ROUNDED)
+        return False
 
-    def _conclude(self, reason: str) -> Solution:
-        problem, (support, weights) = self.problem, self.point
-        if reason and len(support):  # the bracket so far
-            weights = midpoints(weights)
-            margins = problem.product(support, support, lambda: None)(weights)
-            unit = arb(sum(weights) / sum(weights * margins))  # the best multiple
-            if unit > 0:
-                self.found.append(
-                    enclose(problem, support, weights * unit.mid(), margins * unit.mid(), None)
-                )
+    def _enclose_the_point(self) -> None:
+        """Bounds from the best multiple of the point: by floats, and by balls if they are few."""
+        dual, (support, weights) = self.dual, self.point
+
+        def add(weights: np.ndarray, margins: np.ndarray) -> None:
+            best = sum(weights) / (weights @ margins).upper()
+            unit = best.mid() if best > 0 else arb(1)
+            with working_precision(2 * ctx.prec):  # so that the multiples are exact
+                weights = weights * unit
+            self.found.append(enclose(dual, support, weights, margins * unit, tight=False))
+
+        rounded = weights.astype(float)
+        add(midpoints(rounded), float_margins(dual, support, rounded))
+        if len(support) < 500:
+            add(exact := midpoints(weights), dual.product(support, support)(exact))
+
+    def _best_so_far(self) -> Enclosure | None:
+        with suppress(Stopped):
+            self._enclose_the_point()
         if not self.found:
-            return Solution(
-                "undecided", None, [], [], (Fraction(0), None), (Fraction(0), None), reason
-            )
-        best = justified(problem, min(self.found, key=_looseness) if reason else self.found[-1])
-        optimal = best.is_within(self.digits)
-        if not optimal and not reason:
-            reason = "the Gram matrix is indefinite by rounding, just where it matters"
-        alpha = [mpmath.mpf(0)] * problem.size
-        unit, floor = arb(problem.scale.denominator) / problem.scale.numerator, max(best.weights)
-        kept = best.weights > floor * arb(10) ** -self.digits
-        with mpmath.workprec(ctx.prec):
-            for row, weight in zip(best.support[kept], best.weights[kept], strict=True):
-                alpha[row] = mpmath.mpf(tuple(map(int, (weight * unit).mid().man_exp())))
-            low, high = best.q
-            middle = (
-                None if not optimal or high is None else (low + high) / 2 * (not low <= 0 <= high)
-            )
-            q = None if middle is None else mpmath.mpf(middle.numerator) / middle.denominator
-        rows = sorted(map(int, best.support[kept]))
-        status = "optimal" if optimal else "undecided"
-        return Solution(status, q, alpha, rows, best.q, best.l1, "" if optimal else reason)
+            return None
+        best = min(self.found, key=_looseness)
+        try:
+            return justified(self.dual, best)
+        except Stopped:  # the Gram matrix is not known to be PSD, so only a lower bound stands
+            l1 = (best.l1[0], None)
+            return replace(best, l1=l1, q=UNKNOWN if self.dual.ridge else l1)
+
+    def _solution(self, best: Enclosure | None, reason: str) -> Solution:
+        if best is None:
+            return Solution(Status.UNDECIDED, reason=reason)
+        digits, (low, high) = self.digits, best.q
+        if not best.is_within(digits):
+            digits = bisect_left(range(1, digits), True, key=lambda k: not best.is_within(k))
+        enough = min(FEWEST_DIGITS, self.digits) if reason == ROUNDED else self.digits
+        status, q, note = Status.UNDECIDED, None, AS_GIVEN if self.gram else ""
+        if high is not None and digits >= enough:
+            middle = Fraction(0) if low <= 0 <= high else (low + high) / 2
+            q = mpmath.fdiv(middle.numerator, middle.denominator, prec=self.bits)
+            status, reason = Status.OPTIMAL, ""
+            note += f"; its rounding allows {digits} digits" * (digits < self.digits)
+        if best.deficit:
+            note += f"; the bounds also hold q of K + εI, which is PSD, for ε ≈ {decimal(best.deficit, 2)}"
+        kept = best.weights > max(best.weights) * arb(10) ** -self.digits
+        alpha, unit = [mpmath.mpf(0)] * self.dual.size, arb(as_fmpq(1 / self.dual.scale))
+        for row, weight in zip(best.support[kept], best.weights[kept], strict=True):
+            alpha[row] = mpmath.ldexp(*map(int, (weight * unit).mid().man_exp()))
+        support = sorted(map(int, best.support[kept]))
+        return Solution(status, q, alpha, support, best.q, best.l1, reason, digits, note)
 
 
-def _looseness(found: Enclosure) -> Any:
+def _bits(digits: int) -> int:
+    return math.ceil(digits * math.log2(10))
+
+
+def _looseness(found: Enclosure) -> tuple[bool, Fraction]:
     low, high = found.l1
-    return (1, -low) if high is None else (0, high - low)
+    return high is None, (high or 0) - low
