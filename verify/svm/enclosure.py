@@ -107,32 +107,33 @@ def justified(dual: ScaledDual, found: Enclosure) -> Enclosure:
     """Bounds that hold for a supplied Gram matrix too, which may be slightly indefinite.
 
     The dual's global maximum still has 1/‖α‖₁ = min uᵀFu over the simplex, so the lower bound
-    stands. With μ = min Fa, t = μ/aᵀFa, and δᵢ ≤ 2t((Fa)ᵢ − μ) that vanish on the support: if
-    F + diag δ is PSD, then uᵀFu ≥ 2t·uᵀFa − t²aᵀFa − Σδᵢuᵢ ≥ μ²/aᵀFa, just as if F were PSD.
+    stands. Let μ = min Fa, t = μ/aᵀFa, and δᵢ ≤ 2t((Fa)ᵢ − μ) vanish on the support. If
+    F + diag δ + εI is PSD, its form at u − ta gives uᵀFu ≥ tμ − ε(1 + t²‖a‖²). With ε = 0 that is
+    the bound for a PSD matrix.
     """
     if (gram := dual.matrix.supplied) is None:
         return found
-    if dual.ridge:
-        shift = float(min(dual.ridge / Fraction(gram.largest), Fraction(1))) * 0.49
-        if gram.is_psd_with(np.full(dual.size, shift), dual.clock):
-            return _bounded(dual, found, dual.ridge / 2)
-    elif found.l1[1] is not None:
-        steepness = found.least / found.quadratic * dual.scale / Fraction(gram.largest)
-        slope = 1.99 * float(min(steepness, Fraction(10**9)))
-        shifts = slope * (np.clip(found.floors, 1, 10) - 1) * (found.floors > 1 + NEAR)
-        shifts[found.support] = 0
-        if gram.is_psd_with(shifts, dual.clock):
-            return found
-    return _widened(dual, found, gram.deficit(dual.clock))
+    largest, clock = Fraction(gram.largest), dual.clock
+    half_ridge = float(min(dual.ridge / largest, Fraction(1))) * 0.49
+    if dual.ridge and gram.is_psd_with(np.full(dual.size, half_ridge), clock):
+        return _bounded(dual, found, dual.ridge / 2)
+    if _bracket(dual, found)[1] is None:
+        return _widened(dual, found, gram.deficit(clock), Fraction(0))
+    t = found.least / found.quadratic
+    slope = 1.99 * float(min(t * dual.scale / largest, Fraction(10**9)))
+    shifts = slope * (np.clip(found.floors, 1, 10) - 1) * (found.floors > 1 + NEAR)
+    shifts[found.support] = 0
+    if not dual.ridge and gram.is_psd_with(shifts, clock):
+        return found
+    deficit = gram.deficit_with(shifts, clock)
+    least = t * found.least * dual.scale - deficit * (1 + t**2 * _upper(sum(found.weights**2)))
+    return _widened(dual, found, deficit, least)
 
 
-def _widened(dual: ScaledDual, found: Enclosure, deficit: Fraction) -> Enclosure:
-    """Bounds for both K and K + εI, which is PSD and on the simplex exceeds K by at most ε."""
-    at_most = max(found.quadratic, Fraction(0)) / _lower(sum(found.weights)) ** 2 * dual.scale
-    low, high = 1 / (at_most + deficit), None
-    raised = found.quadratic + deficit / dual.scale * _upper(sum(found.weights**2))
-    if found.least > 0 and (minimum := found.least**2 / raised * dual.scale - deficit) > 0:
-        high = 1 / minimum
+def _widened(dual: ScaledDual, found: Enclosure, deficit: Fraction, least: Fraction) -> Enclosure:
+    """Bounds for both K and K + εI, given that 1/‖α‖₁ ≥ least. The two differ in that by at most ε."""
+    most = max(found.quadratic, Fraction(0)) / _lower(sum(found.weights)) ** 2 * dual.scale
+    low, high = 1 / (most + deficit), 1 / least if least > 0 else None
     q: Bounds = (low, high)
     if dual.ridge:  # as ‖α‖ ≤ ‖α‖₁
         q = UNKNOWN if high is None else (low - dual.ridge * high**2, high)

@@ -96,6 +96,14 @@ class FromGram:
             "Sigmoid kernels, and matrices of distances, are like this."
         )
 
+    def deficit_with(self, shifts: np.ndarray, clock: Clock) -> Fraction:
+        """The same for K + largest·diag(shifts), where the shifts are nonnegative."""
+        plain = self.deficit(clock)
+        for shift in float(plain) / self.largest * 4.0 ** np.arange(-5, 0):
+            if self._is_definite(shifts + shift, clock):
+                return Fraction(shift) * Fraction(self.largest)
+        return plain
+
     def is_psd_with(self, shifts: np.ndarray, clock: Clock) -> bool:
         """Is K + largest·diag(shifts) surely PSD? BadInput if K is further from PSD than rounding."""
         if (shifts >= self._proved).all():

@@ -19,7 +19,7 @@ from .kernels import Columns, Kernel, selector
 from .numbers import Numbers
 from .rounding import Approximation, ScaledPoints, approximate
 
-COPIED_FLOATS = 10_000_000  # of the scaled data, over all the kernels of a sum
+COPIED_FLOATS = 30_000_000  # of the scaled data, over all the kernels of a sum
 KEPT_INTEGERS = 1_000_000  # of the exact data
 
 
@@ -103,14 +103,13 @@ class FromData:
             self._used[selector(group)] = True
 
     def balls(self, rows: np.ndarray, columns: np.ndarray) -> arb_mat:
-        total = arb_mat(len(rows), len(columns))
+        blocks = []
         for group in self._groups:
             left, right = self.features.exact(rows, group), self.features.exact(columns, group)
             products = left.rows * right.transposed
-            for kernel in self.kernels:
-                if kernel.columns == group:
-                    total += _in_balls(kernel, left, right, products)
-        return total
+            kernels = [kernel for kernel in self.kernels if kernel.columns == group]
+            blocks += [_in_balls(kernel, left, right, products) for kernel in kernels]
+        return reduce(add, blocks)
 
     def rationals(self, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat | None:
         """Cosine separates just when linear does, and its certificate is given as linear's."""

@@ -52,9 +52,9 @@ class Numbers:
     def integers(self, at: Place) -> tuple[np.ndarray, int]:
         """These entries exactly: an array of Python integers, and their common denominator."""
         if not self.is_binary:
-            fractions = _fractions(self.source[at].astype(object))
-            common = lcm(*{entry.denominator for entry in fractions.flat})
-            return _numerators(fractions, common), common
+            numerators, denominators = _ratios(self.source[at])
+            common = lcm(*set(denominators.flat))
+            return numerators * (common // denominators), common
         floats = self.floats[at]
         if np.abs(floats).max() < EXACT_INTEGERS and not (floats % 1).any():
             return floats.astype(np.int64).astype(object), 1
@@ -76,7 +76,7 @@ class Numbers:
         """Are the entries in these two places exactly the same?"""
         if np.array_equal(self.source[first], self.source[second]):
             return True
-        return np.array_equal(_fractions(self.source[first]), _fractions(self.source[second]))
+        return np.array_equal(_ratios(self.source[first]), _ratios(self.source[second]))
 
 
 def _as_array(source: Any) -> np.ndarray:
@@ -97,14 +97,13 @@ def _as_array(source: Any) -> np.ndarray:
     return array
 
 
-def _fraction(entry: object) -> Fraction:
-    if isinstance(entry, np.generic):
-        entry = entry.item()
-    return as_fraction(Decimal(entry) if isinstance(entry, str) else entry)
+def _ratio(entry: object) -> tuple[int, int]:
+    if isinstance(entry, str):
+        return Decimal(entry).as_integer_ratio()
+    return as_fraction(bool(entry) if isinstance(entry, np.bool_) else entry).as_integer_ratio()
 
 
-_fractions = np.frompyfunc(_fraction, 1, 1)
-_numerators = np.frompyfunc(lambda x, common: x.numerator * (common // x.denominator), 2, 1)
+_ratios = np.frompyfunc(_ratio, 1, 2)
 
 
 def number(value: object, what: str) -> Fraction:

@@ -9,6 +9,7 @@ order, the rounding of the bound itself, and underflow.
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -75,7 +76,10 @@ def _squared_norms(x: np.ndarray) -> np.ndarray:
 def approximate(kernel: Kernel, points: ScaledPoints, copy: bool) -> Approximation:
     """The kernel's matrix on these points, in floats. With `copy`, they are scaled just once."""
     read = {"cosine": points.directions, "rbf": points.centred}.get(kernel.kind, points.shrunk)
-    x = read(slice(None)).__getitem__ if copy else read
+    whole = cache(lambda: read(slice(None)))
+
+    def x(at: Index) -> np.ndarray:
+        return whole()[at] if copy else read(at)
 
     def products(rows: Index, columns: Index) -> np.ndarray:
         return x(rows) @ x(columns).T
@@ -141,7 +145,7 @@ def is_positive_definite(block: Block, diagonal: np.ndarray, entry_error: float)
     size, cuts = len(diagonal), tiles(len(diagonal), CHOLESKY_TILE)
     allowance = 2 * ((size + 4) * U * np.abs(diagonal).sum() + size * entry_error) + TINY
     factor: dict[tuple[int, int], np.ndarray] = {}
-    for i, j in ((i, j) for i in range(len(cuts)) for j in range(i + 1)):
+    for i, j in np.transpose(np.tril_indices(len(cuts))).tolist():
         tile = block(cuts[i], cuts[j])
         if i == j:
             np.fill_diagonal(tile, diagonal[cuts[i]] - allowance)

@@ -71,6 +71,7 @@ class Solver:
             return self._solution(self.best or self._best_so_far(), reason)
 
     def _search(self, arithmetic: Arithmetic, start: np.ndarray) -> None:
+        self._limit_the_search()
         for point in search(arithmetic, start, MAX_SUPPORT * 5 // 4):
             if len(point.support) > MAX_SUPPORT:
                 raise Stopped(f"there are more than {MAX_SUPPORT:,} support vectors")
@@ -81,10 +82,13 @@ class Solver:
                 raise Stopped(ROUNDED)
             if not (self.huge_since or self.best or self.dual.ridge) and 1 - point.mass < 1 / HUGE:
                 self.huge_since = monotonic()
-            if self.huge_since and not self.best:
-                self.clock.deadline = min(self.deadline, self.huge_since + self.patience)
+                self._limit_the_search()
             self.point = point
             self.clock.tick(f"{len(point.support)} support vectors")
+
+    def _limit_the_search(self) -> None:
+        if self.huge_since and not self.best:
+            self.clock.deadline = min(self.deadline, self.huge_since + self.patience)
 
     def _guard_bits(self) -> int:
         """What cancellation will cost: in the margins, and with slack in q = ‖α‖₁ − ridge·‖α‖²."""
@@ -193,7 +197,7 @@ class Solver:
             status, reason = Status.OPTIMAL, ""
             note += f"; its rounding allows {digits} digits" * (digits < self.digits)
         if best.deficit:
-            note += f"; the bounds also hold q of K + εI, which is PSD, for ε ≈ {decimal(best.deficit, 2)}"
+            note += f"; the bounds also hold q of K + εI, for ε ≈ {decimal(best.deficit, 2)}"
         kept = best.weights > max(best.weights) * arb(10) ** -self.digits
         alpha, unit = [mpmath.mpf(0)] * self.dual.size, arb(as_fmpq(1 / self.dual.scale))
         for row, weight in zip(best.support[kept], best.weights[kept], strict=True):

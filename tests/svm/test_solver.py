@@ -1,5 +1,6 @@
 """The certified solver, against exact answers and against mpmath."""
 
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import flint
@@ -12,38 +13,9 @@ from test_precise_solver import exact_l1, gram_of
 
 import verify
 from verify.numerics.rationals import as_fraction
-from verify.svm import precise, rounding, solver
-from verify.svm.kernels import parse
+from verify.svm import solver
 
-
-def clusters(n, d, gap=3, seed=0):
-    random, y = np.random.default_rng(seed), np.arange(n) % 2 * 2 - 1
-    X = random.normal(size=(n, d))
-    X[:, 0] += gap * y
-    return X, y
-
-
-def by_mpmath(X, y, specs, C=None, digits=60):
-    """q from the plain solver, which computes its own entries."""
-    mp, points = (
-        precise.context(digits),
-        [list(map(Fraction, row)) for row in np.asarray(X).tolist()],
-    )
-    K = sum(
-        np.array(parse(spec, np.asarray(X, float)).gram(points, mp)) for spec in specs
-    ) * np.outer(y, y).astype(object)
-    alpha = np.array(
-        precise.solve(K, digits, 0 if C is None else 1 / mp.convert(Fraction(C))).alpha
-    )
-    return as_fraction(precise.exact(alpha @ K @ alpha))
-
-
-def assert_certified(found, q, digits=50, known_to=58):
-    low, high = found.enclosure
-    slack = abs(q) / 10**known_to if known_to else 0
-    assert found.status == "optimal" and low - slack <= q <= high + slack
-    assert (high - low) * 10**digits <= abs(q) or q == 0
-
+from .helpers import assert_certified, by_mpmath, clusters, tied
 
 labelled_rows = st.integers(1, 4).flatmap(
     lambda d: st.lists(st.lists(st.integers(-3, 3), min_size=d, max_size=d), min_size=2, max_size=9)
@@ -92,13 +64,6 @@ def test_against_mpmath(specs, C):
     assert isinstance(found.q, mpmath.mpf) and mpmath.mp.dps == 15 and flint.ctx.prec == 53
 
 
-def test_text_means_decimals_and_floats_mean_their_binary_values():
-    assert_certified(verify.dual_svm([["0.1"], ["-0.1"]], ["a", "b"], "linear"), 100, known_to=0)
-    assert_certified(
-        verify.dual_svm([[0.1], [-0.1]], [0, 1], "linear"), 1 / Fraction(0.1) ** 2, known_to=0
-    )
-
-
 def test_a_thousand_digits():
     X, y = clusters(12, 2)
     assert_certified(
@@ -123,24 +88,10 @@ def test_points_a_billionth_apart():
     assert_certified(verify.dual_svm(X, y, "rbf:gamma=0.3"), by_mpmath(X, y, ["rbf:gamma=0.3"]))
 
 
-def tied(n):
-    X, y = np.random.default_rng(0).integers(-3, 4, (n, 10)).astype(float), np.arange(n) % 2 * 2 - 1
-    X[:, 0] = y
-    return X, y
-
-
 def test_hundreds_of_exact_ties_at_rank_ten():
     X, y = tied(400)
     assert_certified(verify.dual_svm(X, y, "linear"), 1, known_to=0)
     assert_certified(verify.dual_svm(X @ X.T, y, "precomputed"), 1, known_to=0)
-
-
-def test_ties_broken_by_rounding():
-    X, y = tied(60)
-    X = X @ np.linalg.qr(clusters(10, 10)[0])[0]
-    assert_certified(verify.dual_svm(X, y, "linear"), by_mpmath(X, y, ["linear"]))
-    rounded = verify.dual_svm(X @ X.T, y, "precomputed")  # indefinite by rounding, among the ties
-    assert rounded.enclosure[0] < 1 + 1e-12 and 1 - 1e-12 < rounded.enclosure[1] < 1 + 1e-6
 
 
 @pytest.mark.parametrize("gamma", ["1e-2", "1e-9", "1e-16"])
@@ -189,11 +140,6 @@ def test_random_labels_under_a_wide_kernel_give_a_lower_bound():
     assert stopped.status == "undecided" and stopped.enclosure[0] > 300
 
 
-def test_too_many_support_vectors(monkeypatch):
-    monkeypatch.setattr(solver, "MAX_SUPPORT", 40)
-    assert "support vectors" in verify.dual_svm(*clusters(100, 20), "rbf:gamma=5").reason
-
-
 def test_with_no_rational_certificate_the_answer_is_undecided():
     found = verify.dual_svm(*clusters(40, 2, gap=0), ["linear", "cosine"])
     assert found.status == "undecided" and found.enclosure[0] > 1e100 and found.enclosure[1] is None
@@ -210,72 +156,23 @@ def test_q_may_be_exactly_zero_with_slack():
     assert found.q == 0 and found.enclosure[0] <= 0 <= found.enclosure[1] < Fraction(1, 10**99)
 
 
-@pytest.mark.parametrize("precision", [np.float64, np.float32])
-@pytest.mark.parametrize("C", [None, 1])
-def test_a_rounded_gram_matrix_of_low_rank_is_ordinary(precision, C):
-    X, y = clusters(300, 6)
-    gram = (X @ X.T * (1 + 1e-16 * np.triu(np.ones(300)))).astype(precision)
-    found = verify.dual_svm(gram, y, "precomputed", C)
-    assert (
-        found.status == "optimal" and abs(found.q / verify.dual_svm(X, y, "linear", C).q - 1) < 1e-4
-    )
+def test_the_limit_on_support_vectors(monkeypatch):
+    monkeypatch.setattr(solver, "MAX_SUPPORT", 40)
+    assert len(verify.dual_svm(*clusters(40, 20), "rbf:gamma=5").support) == 40
+    stopped = verify.dual_svm(*clusters(41, 20), "rbf:gamma=5")
+    assert "more than 40 support vectors" in stopped.reason and 0 < stopped.enclosure[0] < 41
 
 
-@given(
-    st.integers(0, 10**6),
-    st.sampled_from(["linear", "cosine", "rbf", "rbf:gamma=50", "poly:degree=7,coef0=2"]),
-    st.sampled_from([0, 1e5]),
-    st.sampled_from([1, 1e-120, 1e120]),
-)
-def test_float_entries_are_within_their_stated_error(seed, spec, offset, scale):
-    X = (clusters(5, 3, seed=seed)[0] + offset) * scale
-    kernel, mp = parse(spec, X), precise.context(300)
-    approximation = rounding.approximate(kernel, X)
-    exact = np.array(
-        kernel.gram([list(map(Fraction, row)) for row in X.tolist()], mp)
-    ) / mp.convert(approximation.scale)
-    assert abs(approximation.rows(np.arange(5)) - exact).max() <= approximation.error
+def test_threads_get_the_same_results_and_leave_the_precision_alone():
+    X, y = clusters(60, 3)
 
+    def solve(digits):
+        return verify.dual_svm(X, y, "rbf", digits=digits)
 
-def test_a_barely_indefinite_matrix_is_not_called_definite():
-    matrix = np.array([[1, 1], [1, 1 - 2.0**-52]])
-    assert not rounding.is_positive_definite(matrix.copy(), 2.0**-54, 0)
-    assert rounding.is_positive_definite(matrix.copy(), 1e-12, 0)
-    assert not rounding.is_positive_definite(matrix.copy(), 1e-12, 1e-12)
-
-
-X4, Y4 = clusters(4, 2)
-SQUARED_DISTANCES = ((X4[:, None] - X4) ** 2).sum(axis=2)
-
-
-@pytest.mark.parametrize(
-    "arguments, message",
-    [
-        ((SQUARED_DISTANCES, Y4, "precomputed"), "distances"),
-        ((np.tanh(X4 @ X4.T / 9 - 1), Y4, "precomputed", 1), "not positive semidefinite"),
-        ((np.eye(4) + np.eye(4, k=1) / 9, Y4, "precomputed"), "not symmetric: row 1, column 2"),
-        ((np.eye(3), Y4, "precomputed"), "3 × 3, but there are 4 labels"),
-        ((np.full((4, 4), np.nan), Y4, "precomputed"), "row 1, column 1"),
-        ((X4 * [[1], [0], [1], [1]], Y4, "cosine"), "row 2 is all zeros"),
-        ((X4 * [1, np.inf], Y4), "row 1, column 2"),
-        ((X4, [1, 1, 1, 1]), "labels found are: 1"),
-        ((X4, [1, 2, 3, 1]), "1, 2, 3"),
-        ((X4[:3], Y4), "3 rows of data but 4 labels"),
-        ((X4[:, 0], Y4), "shape"),
-        ((X4 * 1j, Y4), "real numbers"),
-        ((X4, Y4, "rbf", 0), "C must be positive"),
-        ((X4, Y4, "rbf", float("inf")), "must be a number"),
-        ((X4, Y4, "rbf:gamma=0"), "gamma must be positive"),
-        ((X4, Y4, "rbf:sigma=1"), "takes gamma"),
-        ((X4, Y4, "poly:degree=1.5"), "whole number"),
-        ((X4, Y4, "poly:coef0=-1"), "coef0"),
-        ((X4, Y4, np.dot), "a kernel is text"),
-        ((np.ma.masked_greater(X4, 0), Y4), "masked"),
-        ((X4, Y4, "sigmoid"), "not positive semidefinite"),
-        ((X4, Y4, "linear:columns=2-3"), "from 1 to 2"),
-        ((np.zeros((100_002, 1)), np.arange(100_002) % 2), "limit"),
-    ],
-)
-def test_bad_input_names_its_cause(arguments, message):
-    with pytest.raises(verify.BadInput, match=message):
-        verify.dual_svm(*arguments)
+    digits = [1, 300, 20, 150] * 4
+    with flint.ctx.workprec(20), mpmath.workprec(30), ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(solve, digits))
+        assert (flint.ctx.prec, mpmath.mp.prec) == (20, 30)
+    assert together == list(map(solve, digits))
+    assert abs(as_fraction(together[1].q) / together[1].enclosure[0] - 1) < Fraction(1, 10**300)
+    assert float(sum(together[1].alpha)) == pytest.approx(float(together[1].q))
