@@ -107,9 +107,7 @@ class Study:
         try:
             return solver.solve()
         except NotSeparable as certificate:
-            return NotSeparable(
-                certificate.weights
-            )  # without the traceback, which holds the solver
+            return NotSeparable(certificate.weights)  # its traceback would hold the solver
         finally:
             if solver.huge_since:
                 self._patience -= monotonic() - solver.huge_since

@@ -92,10 +92,8 @@ def refined(dual: ScaledDual, point: Point) -> tuple[np.ndarray, np.ndarray]:
     """Weights that solve Fa = 1 on the support to the working precision, if floats can correct
     them; and their margins. Each correction is a short number, so its product is cheap.
     """
-    times, solver = (
-        dual.product(point.support, point.support),
-        _cholesky_solver(dual.block(point.support)),
-    )
+    times = dual.product(point.support, point.support)
+    solver = _cholesky_solver(dual.block(point.support))
     weights = midpoints(point.weights / (1 - point.mass))
     residuals, previous = midpoints(1 - times(weights)), arb(1)
     enough = arb(2) ** (12 - ctx.prec) * (1 + sum(weights))  # the guard bits allow for this
@@ -104,8 +102,8 @@ def refined(dual: ScaledDual, point: Point) -> tuple[np.ndarray, np.ndarray]:
         unit = arb(2) ** (exponent + mantissa.bit_length())
         step = solver((residuals / unit).astype(float)).astype(object) * unit
         step = np.where(weights + step > 0, step, -weights)
-        weights, residuals, previous = weights + step, midpoints(residuals - times(step)), size
-        weights = midpoints(weights)
+        weights, residuals = midpoints(weights + step), midpoints(residuals - times(step))
+        previous = size
     return weights, times(weights)
 
 

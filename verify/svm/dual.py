@@ -89,9 +89,8 @@ class ScaledDual:
 
     def _ball_tiles(self, length: int, across: int = 100) -> list[slice]:
         """Rows for tiles so many columns wide, each of which takes a fraction of a second."""
-        seconds = (
-            len(self.matrix.parts) * 1e-6 * (1 + ctx.prec / 300) ** 1.5 + self._row_cost * 2e-8
-        )
+        each_kernel = 1e-6 * (1 + ctx.prec / 300) ** 1.5 + self.matrix.width * 2e-8
+        seconds = len(self.matrix.parts) * each_kernel  # for one entry
         side = min(40 if length < 500 else 100, (0.2 / seconds) ** 0.5)
         return tiles(length, min(side * max(1, side / across), 2e5 / self._row_cost))
 
