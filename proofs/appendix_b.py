@@ -1,14 +1,12 @@
 """Appendix B's labelling leaves some kernels too near the root."""
 
-from typing import Any
-
 from verify.authoring import *
-from verify.evidence.exhibits import Table
-from verify.evidence.falsifier import completed
-from verify.evidence.instances import Unmet
+from verify.claims.paper import Settings
+from verify.crosschecks.falsifier import completed
+from verify.crosschecks.instances import Unmet
 from verify.library.svm import j, m, t
+from verify.results.exhibits import Block, Table
 
-from . import theorem_3_tree
 from .trees import diagram
 
 claim = Claim(
@@ -18,7 +16,9 @@ claim = Claim(
     reading="Theorem 2 needs two children, so a kernel's depth counts only the forks above it. "
     "Block(j, t, a, b) counts the labels from a to b that differ from t in the last j bits at most, "
     "and there is a fork wherever that count grows. ℓ is ⌈log₂ m⌉.",
-    fault="At m = 5 one kernel hangs directly from the root. Theorem 3 itself is true.",
+    fault="With the paper's labels, 1 to m, a kernel first lies too near the root at m = 9, and at a "
+    "power of two the last label needs more than ℓ bits. The sketch in Section 3 evidently means a "
+    "balanced tree, and with one the argument goes through. Theorem 3 itself is true.",
     replaced_by=["theorem-3-tree"],
 )
 length, a, b = map(integer, "ℓab")
@@ -33,23 +33,23 @@ depth = Definition(
 )
 LABEL_LENGTH = And(length >= 0, two_to(length) < 2 * m, m <= two_to(length))
 
-from_zero = claim.refutes(
-    "With labels 0 to m − 1",
-    given=[m >= 1, LABEL_LENGTH],
-    shows=each(t, (0, m - 1), length - 1 <= depth(t, 0, m - 1, length)),
-    example={m: 5},
-)
-from_one = claim.refutes(
-    "With labels 1 to m, where they fit in ℓ bits",
+as_printed = claim.refutes(
+    "With the paper's labels, 1 to m, where they fit in ℓ bits",
     given=[m >= 1, LABEL_LENGTH, m < two_to(length)],
     shows=each(t, m, length - 1 <= depth(t, 1, m, length)),
     example={m: 9},
 )
+claim.refutes(
+    "Labels 0 to m − 1, which the paper does not use, would not mend it",
+    given=[m >= 1, LABEL_LENGTH],
+    shows=each(t, (0, m - 1), length - 1 <= depth(t, 0, m - 1, length)),
+    example={m: 5},
+)
 
 
-@theorem_3_tree.claim.exhibit("The balanced tree beside Appendix B's")
-def trees(_: Any) -> list[Any]:
-    outcomes: dict[tuple[str, Any], list[str]] = {}
+@claim.exhibit("The balanced tree beside Appendix B's")
+def trees(_: Settings) -> list[Block]:
+    outcomes: dict[tuple[str, bool | None], list[str]] = {}
     for size in range(1, 33):
         for part in claim.parts:
             try:
@@ -65,9 +65,7 @@ def trees(_: Any) -> list[Any]:
         for part in claim.parts
     ]
     return [
-        "Five kernels. A marked leaf lies above depth ⌈log₂ m⌉ − 1.",
-        diagram(5),
-        "Nine kernels.",
+        "Nine kernels. A marked leaf lies above depth ⌈log₂ m⌉ − 1.",
         diagram(9),
         "The labelling's own statement, evaluated exactly for each m up to 32:",
         Table(["Labelling", "m with a leaf too shallow", "m with too few bits"], rows),

@@ -25,16 +25,17 @@ alphas, alpha_sum = array("alpha", N, m, n), array("alpha_Sigma", N, n)
 complexity = Definition("ℜ({2}, {3})", [n, sigma, h], mean(sigma[s].T @ h[s] / n))(n, sigma, h)
 SAMPLE = [n >= 1, m >= 1, d >= 1, cube]
 SMALL = {n: 2, m: 3, d: 2}  # an instance has 2ⁿ classifiers to train
-radius = Hypothesis(
-    And(R > 0, each(t, m, each(i, n, squared_norm(phi[t, i]) <= R**2))), "k(x, x) ≤ R²"
-)
+within_radius = each(t, m, each(i, n, squared_norm(phi[t, i]) <= R**2))
+radius = Hypothesis(And(R > 0, within_radius), "k(x, x) ≤ R²")
 signed_sum = tabulate({s: N, t: m}, summation(i, n, sigma[s, i] * phi[t, i]))
 unlabelled = tabulate({t: m, i: n, j: n}, phi[t, i].T @ phi[t, j])
 
 Ks = tabulate({s: N, t: m}, gram(psi[s, t], y[s]))
 base = hard_margin.solution(Ks[s, t], alphas[s, t])
 bases = Hypothesis(
-    each(s, N, each(t, m, base.optimal.formula)), "optimality of the base problems", True
+    each(s, N, each(t, m, base.optimal.formula)),
+    "optimality of the base problems",
+    hard_margin.remark,
 )
 bounded = Hypothesis(And(B > 0, each(s, N, each(t, m, base.q <= B**2))), "q ≤ B²")
 labels = Hypothesis(each(s, N, each(j, n, Eq(y[s, j] ** 2, 1))))
@@ -75,19 +76,19 @@ def in_ball(squared_radius: Term) -> Hypothesis:
 )
 def ball_bound() -> None:
     """Cauchy–Schwarz, and distinct signs are uncorrelated."""
-    know(two_to_is_power(n)[1])
+    know(two_to_is_power(n)[N >= 1])
     correlation = summation(s, N, sigma[s].T @ h[s])
     by_features = derive(
         Eq(correlation, summation(s, N, summation(t, m, w[s, t].T @ signed_sum[s, t]))),
         rewriting=predicts(w),
     )
-    noise = second_moment(summation(t, m, unlabelled[t]))
+    uncorrelated = second_moment(summation(t, m, unlabelled[t]))
     with suppose(for_any=[c]):
         gaps = summation(s, N, summation(t, m, squared_norm(c * w[s, t] - signed_sum[s, t])))
         sizes = [in_ball(rho).summed() * c**2, count(N) * (c**2 * rho), derive(traces <= tau) * N]
         total = derive(
             2 * c * correlation <= N * (c**2 * rho + tau),
-            by=[derive(gaps >= 0), by_features * c, noise, *sizes],
+            by=[derive(gaps >= 0), by_features * c, uncorrelated, *sizes],
         )
         derive(2 * c * (n * complexity) <= c**2 * rho + tau, by=total * (1 / N))
     know(discriminant(n * complexity, rho, tau))
@@ -97,14 +98,16 @@ def ball_bound() -> None:
 def traces_at_most() -> None:
     """k(x, x) ≤ R²."""
     constant = [count(m) * (R**2 * summation(i, n, 1)), count(n) * (m * R**2)]
-    derive(traces <= m * n * R**2, by=[radius[1], *constant])
+    derive(traces <= m * n * R**2, by=[radius[within_radius], *constant])
 
 
 @lemma(x, z, n, given=[n >= 1, z >= 0, (n * x) ** 2 <= n * z**2], shows=x <= z / Sqrt(n))
 def root_of_both() -> None:
     """Taking roots."""
     derive(Eq((z / Sqrt(n)) ** 2 * n, z**2))
-    squares = derive(x**2 * n <= (z / Sqrt(n)) ** 2 * n, by=root_of_both.given[2] * (1 / n))
+    squares = derive(
+        x**2 * n <= (z / Sqrt(n)) ** 2 * n, by=derive((n * x) ** 2 <= n * z**2) * (1 / n)
+    )
     know(from_squares(x, z / Sqrt(n), squares * (1 / n)))
 
 
@@ -112,4 +115,4 @@ def at_pattern(claim: Fact, *facts: Fact) -> Fact:
     """A claim about m kernels, for the training set of classifier s."""
     with fix(t, m):
         know(gram_is_psd(psi[s, t], y[s]))
-    return claim(*facts, **{"K": Ks[s], "α": alphas[s], "α_Σ": alpha_sum[s]})
+    return claim(*facts, K=Ks[s], alpha=alphas[s], alpha_Sigma=alpha_sum[s])

@@ -13,12 +13,13 @@ claim = Claim(
     "compared with the printed ones. Where α ≥ 0, the paper's ‖α‖₁ is written 𝟏ᵀα.",
 )
 derived = claim.derives(definition_1)
-printed_conditions = And(
-    each(i, n, 1 - margin <= 0),  # (1)
-    Eq(w, summation(j, n, alpha[j] * y[j] * phi[j])),  # (2)
-    alpha >= 0,  # (3)
-    each(i, n, Eq(alpha[i] * (1 - margin), 0)),  # (4)
-)
+PRINTED = {
+    "(1)": each(i, n, 1 - margin <= 0),
+    "(2)": Eq(w, summation(j, n, alpha[j] * y[j] * phi[j])),
+    "(3)": alpha >= 0,
+    "(4)": each(i, n, Eq(alpha[i] * (1 - margin), 0)),
+}
+printed_conditions = And(*PRINTED.values())
 printed = definition_2.solution(gram(phi, y), alpha)
 
 
@@ -28,8 +29,8 @@ printed = definition_2.solution(gram(phi, y), alpha)
     shows=printed_conditions,
 )
 def conditions() -> None:
-    for number, condition in enumerate(printed_conditions.args, 1):
-        have(condition, why=f"({number})")
+    for number, condition in PRINTED.items():
+        have(condition, why=number)
 
 
 @claim.proves(

@@ -5,7 +5,7 @@ from verify.library.optima import margins, tight
 from verify.library.sums import term_below_sum, unit, unit_picks
 from verify.library.svm import alpha, gram_is_psd, i, j, n, phi, y
 
-from .kkt_hard_margin import derived, printed, printed_conditions
+from .kkt_hard_margin import PRINTED, derived, printed, printed_conditions
 from .programs import margin
 
 claim = Claim(
@@ -14,23 +14,25 @@ claim = Claim(
     place="Section 2.1",
     reading="The paper cites this for all convex problems. It is proved here for the hard margin.",
 )
-stationarity = Hypothesis(printed_conditions.args[1], "(2)")
+stationarity = Hypothesis(PRINTED["(2)"], "(2)")
 
 
 @claim.proves(given=[derived.setting, printed, stationarity], shows=printed_conditions)
 def necessary() -> None:
     know(gram_is_psd(phi, y))
-    reach = tabulate({i: n}, summation(j, n, printed.K[i, j] * alpha[j]))
+    margin_at = tabulate({i: n}, summation(j, n, printed.K[i, j] * alpha[j]))
     with fix(i, n):
-        know(picked := unit_picks(reach, i), unit_picks(tabulate({j: n}, 1), i))
+        know(picked := unit_picks(margin_at, i), unit_picks(tabulate({j: n}, 1), i))
         have(
-            reach[i] >= 1, by=[margins(printed, unit(n, i)), picked], why="raising αᵢ gains nothing"
+            margin_at[i] >= 1,
+            by=[margins(printed, unit(n, i)), picked],
+            why="raising αᵢ gains nothing",
         )
-    waste = tabulate({i: n}, alpha[i] * (reach[i] - 1))
-    have(Eq(summation(i, n, waste[i]), 0), by=tight(printed))
-    derive(waste >= 0)
-    within = term_below_sum(waste, n)
+    excess = tabulate({i: n}, alpha[i] * (margin_at[i] - 1))
+    have(Eq(summation(i, n, excess[i]), 0), by=tight(printed))
+    derive(excess >= 0)
+    within = term_below_sum(excess, n)
     with fix(i, n):
-        same = have(Eq(margin, reach[i]), rewriting=stationarity)
-        none = derive(Eq(waste[i], 0), by=within(i))
+        same = have(Eq(margin, margin_at[i]), rewriting=stationarity)
+        none = derive(Eq(excess[i], 0), by=within(i))
         have(And(1 - margin <= 0, Eq(alpha[i] * (1 - margin), 0)), by=[none, same * alpha[i]])

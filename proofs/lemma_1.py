@@ -4,7 +4,7 @@ from verify.authoring import *
 from verify.library.sums import norm_of_nonnegative
 from verify.library.svm import alpha, by_scaling, gram, hard_margin, i, j, kernel, n, phi, y
 
-from .kkt_hard_margin import conditions, derived
+from .kkt_hard_margin import PRINTED, conditions, derived
 from .programs import margin
 
 claim = Claim("lemma-1", "Lemma 1: ‖α‖₁ = q at the optimum", place="Section 3")
@@ -25,7 +25,7 @@ def lemma_1() -> None:
     as_printed=True,
 )
 def from_kkt() -> None:
-    stationarity, slackness = conditions()[1], conditions()[3]
+    stationarity, slackness = conditions()[PRINTED["(2)"]], conditions()[PRINTED["(4)"]]
     w, inner = summation(j, n, alpha[j] * y[j] * phi[j]), phi[j].T @ phi[i]
     with fix(i, n) as every:
         last = have(Eq(0, alpha[i] * (1 - margin)), by=slackness, why="(4)")

@@ -5,7 +5,7 @@ from functools import partial
 from verify.authoring import *
 from verify.library.svm import SVM, C, alpha, i, kernel, least_slack, n, xi
 
-from .kkt_slack import AT_KKT_POINT, conditions
+from .kkt_slack import AT_KKT_POINT, PRINTED, conditions
 from .programs import DUALS, r
 
 claim = Claim("lemma-2", "Lemma 2: ξ = α/C at the optimum", place="Appendix A")
@@ -34,7 +34,8 @@ under_true_dual, under_printed_dual = (
     "From the KKT conditions, as printed", given=AT_KKT_POINT, shows=statement, as_printed=True
 )
 def from_kkt() -> None:
-    stationarity, slackness = conditions()[3], conditions()[7]
+    stationarity = conditions()[PRINTED["Stationarity 2"]]
+    slackness = conditions()[PRINTED["Complementary Slackness 2"]]
     with fix(i, n):
         have(Eq(r[i] * xi[i], 0), by=slackness, why="Complementary Slackness 2")
         have(Eq((C * xi[i] - alpha[i]) * xi[i], 0), by=stationarity, why="Stationarity 2")

@@ -5,7 +5,7 @@ from verify.library.sums import norm_of_nonnegative
 from verify.library.svm import HALF, C, alpha, by_scaling, gram, i, j, kernel, n, phi, xi, y
 
 from . import lemma_2
-from .kkt_slack import AT_KKT_POINT, conditions
+from .kkt_slack import AT_KKT_POINT, PRINTED, conditions
 from .programs import margin, printed_dual, true_dual
 
 claim = Claim("lemma-3", "Lemma 3: ‖α‖₁ = q + C‖ξ‖² under the true dual", place="Appendix A")
@@ -30,7 +30,8 @@ q = alpha.T @ K @ alpha
     as_printed=True,
 )
 def from_kkt() -> None:
-    stationarity, slackness = conditions()[2], conditions()[6]
+    stationarity = conditions()[PRINTED["Stationarity 1"]]
+    slackness = conditions()[PRINTED["Complementary Slackness 1"]]
     w, row = (
         summation(j, n, alpha[j] * y[j] * phi[j]),
         summation(j, n, alpha[i] * alpha[j] * K[i, j]),

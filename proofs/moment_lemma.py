@@ -22,7 +22,6 @@ moment_lemma = claim.cites(
 )
 
 
-@moment_lemma.witnessed_by
 def small_cases() -> dict[str, Any]:
     """The matrix of ones is the hardest case: there σᵀKσ is the square of one random walk."""
     cases = {}
@@ -32,3 +31,6 @@ def small_cases() -> dict[str, Any]:
         for name, matrix in (("all ones", [[1] * size] * size), ("rank two", gram)):
             cases[f"n = {size}, p = {power}, {name}"] = {n: size, p: power, K: matrix}
     return cases
+
+
+moment_lemma.tabulate_on(small_cases)

@@ -8,8 +8,8 @@ from verify.library.sums import largest_below, sum_at_most
 from verify.library.svm import HALF, alpha, i, j, m, n, t, y
 
 from . import lemma_1
-from .settings import K1, K2, MANY_KERNELS, base, both, combined, first, largest_q, qs, sum_of_q
-from .sharp_sum import sharp_sum
+from .beyond.sharp_sum import sharp_sum
+from .kernel_sums import K1, K2, MANY_KERNELS, base, both, combined, first, largest_q, qs, sum_of_q
 from .theorem_3 import max_factor, one_more_m, sum_factor, theorem_3
 
 B = real("B")
@@ -96,10 +96,13 @@ figure_1 = Claim(
     reading="Figure 1 draws them at every m. Theorem 3 does not justify that, and the sharp bound does.",
     replaced_by=["sharp-sum"],
 )
-brown, red = sum_factor * sum_of_q, max_factor * B**2
+bound_by_sum, bound_by_largest = sum_factor * sum_of_q, max_factor * B**2
 
 
-@figure_1.proves(given=[MANY_KERNELS, BOUNDED], shows=And(combined.q <= brown, brown <= red))
+@figure_1.proves(
+    given=[MANY_KERNELS, BOUNDED],
+    shows=And(combined.q <= bound_by_sum, bound_by_sum <= bound_by_largest),
+)
 def at_every_m() -> None:
     know(exps.log2_at_most(3, 2, two_to_is_power(2)), exps.real_power_of_integer(m, 2))
     squared = derive(
@@ -113,8 +116,13 @@ def at_every_m() -> None:
     faster = derive(
         1 <= sum_factor * m**2, by=[exps.larger_exponent(m, -2, -log2(3)) * m**2, squared]
     )
-    calc(combined.q).le(sum_of_q / m**2, by=sharp_sum()).le(brown, by=faster * (sum_of_q / m**2))
-    have(brown <= red, by=[sum_at_most(qs, m, B**2) * sum_factor, one_more_m(m) * B**2])
+    calc(combined.q).le(sum_of_q / m**2, by=sharp_sum()).le(
+        bound_by_sum, by=faster * (sum_of_q / m**2)
+    )
+    have(
+        bound_by_sum <= bound_by_largest,
+        by=[sum_at_most(qs, m, B**2) * sum_factor, one_more_m(m) * B**2],
+    )
 
 
 subset_factor = Claim(

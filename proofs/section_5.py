@@ -3,8 +3,8 @@
 from verify.authoring import *
 from verify.library.svm import C, m, n, t
 
+from .kernel_sums import C_IS_HALF, K_sum, Ks, alpha_sum, alphas
 from .programs import DUALS
-from .settings import C_IS_HALF, K_sum, Ks, alpha_sum, alphas
 from .theorem_3 import by_sum
 
 claim = Claim(

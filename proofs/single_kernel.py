@@ -5,7 +5,7 @@ from verify.library.signs import N, cube, s
 from verify.library.svm import d, i, j, m, n, phi, t
 
 from .classes import B, R, ball_bound, complexity, h, root_of_both, traces_at_most
-from .witnesses import sign_vectors
+from .suprema import sign_vectors
 
 theorem_1 = Claim(
     "theorem-1",
@@ -51,4 +51,4 @@ def single_kernel() -> None:
 
 IDENTITY = [[int(row == column) for column in range(4)] for row in range(4)]
 ORTHOGONAL = {n: 4, d: 4, B: 2, R: 1, phi: IDENTITY, psi: [IDENTITY] * 16, alpha: sign_vectors(4)}
-single_kernel.witnessed_by(lambda: {"The identity kernel, n = 4, with α = σ": ORTHOGONAL})
+single_kernel.tabulate_on(lambda: {"The identity kernel, n = 4, with α = σ": ORTHOGONAL})

@@ -3,8 +3,8 @@
 from verify.authoring import *
 from verify.library.svm import HALF, bounded_by, dual_objective, n
 
+from .kernel_sums import K1, K2, TWO_KERNELS, both, first, second
 from .lemma_1 import lemma_1
-from .settings import K1, K2, TWO_KERNELS, both, first, second
 
 claim = Claim(
     "theorem-2",
@@ -43,15 +43,15 @@ def theorem_2() -> None:
 
 
 V1, V2, beta = real("V_1"), real("V_2"), array("beta", n)
+bound_1, bound_2 = Hypothesis(bounded_by(K1, V1)), Hypothesis(bounded_by(K2, V2))
 
 
 @claim.proves(
     "As a bound on the objective, which needs no optimum",
-    given=[K1, K2, bounded_by(K1, V1), bounded_by(K2, V2)],
+    given=[K1, K2, bound_1, bound_2],
     shows=bounded_by(K1 + K2, THIRD * (V1 + V2)),
 )
 def on_objectives() -> None:
-    bound_1, bound_2 = on_objectives.given[-2:]
     with suppose(beta >= 0, for_any=[beta]):
         have(V1 + V2 >= 0, by=[bound_1(0 * beta), bound_2(0 * beta)], why="at 0")
         doubled = dual_objective(K1, 2 * beta) + dual_objective(K2, 2 * beta)

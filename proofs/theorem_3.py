@@ -7,7 +7,7 @@ from verify.library.sums import sum_below_largest
 from verify.library.svm import m
 
 from . import appendix_b, theorem_2
-from .settings import MANY_KERNELS, TWO_KERNELS, combined, largest_q, qs, sum_of_q
+from .kernel_sums import MANY_KERNELS, TWO_KERNELS, combined, largest_q, qs, sum_of_q
 from .theorem_3_tree import THIRD, D, tree_bound
 
 claim = Claim(
@@ -88,11 +88,11 @@ def two_children() -> None:
 
 @claim.audits(
     "Each kernel has a label of length ℓ or ℓ − 1",
-    given=appendix_b.from_zero.given,
-    examples=appendix_b.from_zero.examples,
+    given=appendix_b.as_printed.given,
+    examples=appendix_b.as_printed.examples,
 )
 def labelling() -> None:
-    have(appendix_b.from_zero.shows, why="the sets A and B are to hold every kernel")
+    have(appendix_b.as_printed.shows, why="the sets A and B are to hold every kernel")
 
 
 @claim.audits("The last display", given=[m >= 2, appendix_b.LABEL_LENGTH])

@@ -5,8 +5,9 @@ from verify.library.reals import next_power, two_to_doubles, two_to_is_power
 from verify.library.sums import split
 from verify.library.svm import HALF, bounded_by, dual_objective, m, n, run_is_psd, t
 
+from . import appendix_b
+from .kernel_sums import MANY_KERNELS, Ks, base, bases, combined, qs, sum_of_q
 from .lemma_1 import lemma_1
-from .settings import MANY_KERNELS, Ks, base, bases, combined, qs, sum_of_q
 from .theorem_2 import on_objectives
 
 claim = Claim(
@@ -16,6 +17,7 @@ claim = Claim(
     reading="D is ⌊log₂ m⌋. A run of kernels is halved, and each half is halved in turn. The induction "
     "bounds the dual's objective, so it needs no optimum at the inner nodes.",
 )
+claim.exhibits += appendix_b.claim.exhibits
 D, k, a, b = map(integer, "Dkab")
 beta = array("beta", n)
 THIRD = Rational(1, 3)
@@ -39,7 +41,7 @@ def long_run(depth: Term | int) -> Term:
 )
 def any_run() -> None:
     """A run does at least as well as its first kernel."""
-    kernels, leader = Ks.hypotheses[-1], base.at(t, a, bases)
+    kernels, leader = Ks.is_psd, base.at(t, a, bases)
     with suppose(beta >= 0, for_any=[beta]):
         forms = tabulate({t: m}, beta.T @ Ks[t] @ beta)
         for terms in (forms, qs):

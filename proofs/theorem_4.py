@@ -3,12 +3,18 @@
 from verify.authoring import *
 from verify.library import exponentials as exps
 from verify.library.optima import positive, tight
-from verify.library.reals import from_squares, root_monotone, root_of_product, two_to_is_power
+from verify.library.reals import (
+    below_roots,
+    from_squares,
+    root_monotone,
+    root_of_product,
+    two_to_is_power,
+)
 from verify.library.signs import N, mean, s, second_moment, sigma
 from verify.library.sums import largest_below, mean_of_roots
-from verify.library.svm import HALF, d, gram, gram_is_psd, hard_margin, i, m, n, run_is_psd, t
+from verify.library.svm import c, d, gram, gram_is_psd, hard_margin, i, m, n, run_is_psd, t
 
-from . import classes, witnesses
+from . import classes, suprema
 from .classes import (
     READING,
     SAMPLE,
@@ -25,6 +31,7 @@ from .classes import (
     predicts,
     radius,
     root_of_both,
+    signed_sum,
     summed,
     traces,
     traces_at_most,
@@ -69,7 +76,7 @@ def theorem_4() -> None:
     have(theorem_4.shows, by=root_of_both(complexity, B * R * Sqrt(3 * growth), n, squared, root))
 
 
-theorem_4.witnessed_by(witnesses.of_sums)
+theorem_4.tabulate_on(suprema.of_sums)
 
 # The first bound speaks of the sample's own solutions.
 own_labels = array("y_S", n)
@@ -86,24 +93,26 @@ trace_claim = Claim(
     "Theorem 4's first bound: in terms of the traces and the sample's own q",
     place="Section 4 and Appendix C",
     fault="The class holds classifiers trained on other points, which may be larger than the sample's "
-    "own. The bound does hold for the ball that Appendix C treats.",
+    "own. That is so even where B² is the sample's own largest q, as it is in the counterexample. The "
+    "bound does hold for the ball that Appendix C treats.",
     reading="The sample has labels y_S and solutions β. " + READING,
     replaced_by=["theorem-4-ball", "sharp-rademacher-sum"],
 )
-NEARER_POINT = {n: 1, m: 1, d: 1, B: 2, phi: [[[1]]], own_labels: [1],
-                classes.psi: [[[[HALF]]]] * 2, classes.y: [[1], [-1]]}  # fmt: skip
+# One point. Fifteen kernels make it easy, and a member of the class is trained on a harder one.
+HARDER_POINT = {n: 1, m: 16, d: 1, B: 1, phi: [[[1]]] + [[[10]]] * 15, own_labels: [1]}
+HARDER_POINT |= {classes.psi: [[[[1]]] * 16] * 2, classes.y: [[1], [-1]]}
 FOR_THE_CLASS = [SAMPLE, OWN_SOLUTIONS, SUM_CLASS]
-trace_claim.refutes(given=FOR_THE_CLASS, shows=first_bound, example=NEARER_POINT, at_most=SMALL)
+trace_claim.refutes(given=FOR_THE_CLASS, shows=first_bound, example=HARDER_POINT, at_most=SMALL)
 
 
 @claim.audits(
     "Appendix C's first step, for the class",
     given=FOR_THE_CLASS,
-    examples=[NEARER_POINT],
+    examples=[HARDER_POINT],
     at_most=SMALL,
 )
 @trace_claim.audits(
-    "Appendix C's first step", given=FOR_THE_CLASS, examples=[NEARER_POINT], at_most=SMALL
+    "Appendix C's first step", given=FOR_THE_CLASS, examples=[HARDER_POINT], at_most=SMALL
 )
 def inside_the_ball() -> None:
     have(
@@ -134,7 +143,9 @@ def by_theorem_3() -> Fact:
         by=derive(summation(t, m, summation(i, n, squared_norm(phi[t, i]))) >= 0),
     )
     derive(sum_of_q >= 0)
-    return theorem_3(**{"K": Ks, "α": array("beta", m, n), "α_Σ": combined.alpha})[0]
+    return theorem_3(K=Ks, alpha=array("beta", m, n), alpha_Sigma=combined.alpha)[
+        combined.q <= 3 * sum_factor * sum_of_q
+    ]
 
 
 @ball_claim.proves(given=FOR_THE_BALL, shows=first_bound, at_most=SMALL)
@@ -148,24 +159,41 @@ def for_the_ball() -> None:
     have(first_bound, by=from_squares(n * complexity, Sqrt(product)) * (1 / n))
 
 
-@ball_claim.audits("Appendix C, by its key steps", given=FOR_THE_BALL, at_most=SMALL)
+@ball_claim.audits(
+    "Appendix C, by its key steps, with σᵢ for σᵢyᵢ, which has the same distribution",
+    given=FOR_THE_BALL,
+    at_most=SMALL,
+)
 def appendix_c() -> None:
     smaller, scale = by_theorem_3(), Sqrt(combined.q) / n
-    forms = tabulate({s: N}, sigma[s].T @ combined.K @ sigma[s])
-    know(two_to_is_power(n)[1])
-    derive(forms >= 0)
-    exact = derive(Eq(mean(forms[s]), trace(combined.K)), by=second_moment(combined.K) * (1 / N))
+    G = summation(t, m, classes.unlabelled[t])
+    forms = tabulate({s: N}, sigma[s].T @ G @ sigma[s])
+    know(two_to_is_power(n)[N >= 1])
+    with fix(s, N):
+        derive(forms[s] >= 0, by=derive(summation(t, m, squared_norm(signed_sum[s, t])) >= 0))
+    with fix(s, N) as suprema_over_the_ball:
+        fit = sigma[s].T @ classes.h[s]
+        values = derive(
+            Eq(fit, summation(t, m, w[s, t].T @ signed_sum[s, t])), rewriting=predicts(w)(s)
+        )
+        with suppose(for_any=[c]):
+            squares = derive(summation(t, m, squared_norm(c * w[s, t] - signed_sum[s, t])) >= 0)
+            in_radius = in_ball(combined.q)(s) * c**2
+            derive(2 * c * fit <= c**2 * combined.q + forms[s], by=[squares, values * c, in_radius])
+        know(below_roots(fit, combined.q, forms[s]))
+    exact = derive(Eq(mean(forms[s]), trace(G)), by=second_moment(G) * (1 / N))
     derive(Eq(Sqrt(mean(forms[s])) ** 2 * N, summation(s, N, forms[s])))
     jensen = mean_of_roots(forms, N, Sqrt(mean(forms[s]))) * (scale / N)
+    supremum = suprema_over_the_ball.summed() * (1 / n / N)
     (
         calc(complexity)
-        .le(scale * mean(Sqrt(forms[s])), why="the supremum over the ball")
+        .le(scale * mean(Sqrt(forms[s])), by=supremum, why="the supremum over the ball")
         .le(scale * Sqrt(mean(forms[s])), by=jensen)
         .eq(
-            scale * Sqrt(trace(combined.K)),
-            by=derive(Eq(Sqrt(mean(forms[s])), Sqrt(trace(combined.K))), by=exact) * scale,
+            scale * Sqrt(trace(G)),
+            by=derive(Eq(Sqrt(mean(forms[s])), Sqrt(trace(G))), by=exact) * scale,
         )
-        .eq(scale * Sqrt(sum_of_traces))
+        .eq(scale * Sqrt(sum_of_traces), by=derive(Eq(Sqrt(trace(G)), Sqrt(sum_of_traces))) * scale)
     )
 
     def with_factor(factor: Term) -> Term:
@@ -187,3 +215,4 @@ def appendix_c() -> None:
             Eq(with_factor(sum_factor), first_bound.second),
         ),
     )
+    have(first_bound, why="the two ends of the chain")

@@ -2,30 +2,13 @@
 
 from verify.authoring import *
 from verify.library import exponentials as exps
-from verify.library.reals import root_monotone, square, two_to_is_power
-from verify.library.signs import N, s
-from verify.library.svm import d, m, n, t
+from verify.library.reals import root_monotone, two_to_is_power
+from verify.library.svm import d, m, n
 
-from . import witnesses
-from .classes import (
-    READING,
-    SAMPLE,
-    SMALL,
-    SUBSET_CLASS,
-    B,
-    P,
-    R,
-    chosen,
-    complexity,
-    own_weights,
-    phi,
-    psi,
-    radius,
-    subsets,
-    y,
-)
+from . import appendix_d, suprema
+from .beyond.sharp_rademacher import for_subsets, p
+from .classes import READING, SAMPLE, SMALL, SUBSET_CLASS, B, P, R, complexity, phi, psi, radius, y
 from .moment_lemma import ETA
-from .sharp_rademacher import for_subsets, kernel_moment, p
 from .theorem_4 import growth
 
 SUBSETS = "P[s] marks the kernels that member s uses. " + READING
@@ -55,42 +38,12 @@ def theorem_5() -> None:
     )
 
 
-theorem_5.witnessed_by(witnesses.of_subsets)
-
-
-@claim.audits("Appendix D, by its key steps", given=TWO_OR_MORE, at_most=SMALL)
-def appendix_d() -> None:
-    size, share = summation(t, m, P[s, t]), squared_norm(own_weights[s, t])
-    first_term = B * Sqrt(3 * real_power(size, 1 - log2(Rational(3, 2))))
-    with fix(s, N), fix(t, m):
-        derive(P[s, t] >= 0, by=square(P[s, t]))
-    with fix(s, N):
-        derive(chosen.q >= 0, by=derive(summation(t, m, P[s, t] * share) >= 0))
-    with fix(s, N):
-        marked = summation(t, m, P[s, t] * share)
-        squares = derive(Eq(summation(t, m, P[s, t] ** 2 * share), marked), rewriting=subsets(s))
-        have(
-            Eq(marked, summation(t, m, share)),
-            by=squares,
-            why="from a sum over P to a sum over all t, shown at the exponent 2: w must be 0 outside P",
-            correction=Eq(marked, summation(t, m, squared_norm(P[s, t] * own_weights[s, t]))),
-        )
-        (
-            calc(summation(t, m, P[s, t] * Sqrt(share)))
-            .le(Sqrt(size * marked), why="Jensen's inequality")
-            .eq(Sqrt(size * chosen.q))
-            .le(first_term, why="the paper cites Theorem 2, and means Theorem 3")
-        )
-    derive(p > 0, by=derive(Log(m) > 0))
-    with fix(t, m):
-        kernel_moment()
-    fraction = derive(Log(m) / p <= 1, by=derive(Log(m) <= p) * (1 / p))
-    have(
-        real_power(m, 1 / p) <= Exp(1),
-        by=exps.exp_monotone(Log(m) / p, 1, fraction),
-        why="p = ⌈ln m⌉",
-    )
-    have(bound, by=theorem_5(), why="combining the two terms")
+theorem_5.tabulate_on(suprema.of_subsets)
+claim.audits(
+    "Appendix D, by its key steps, with the largest term in place of its r-norm",
+    given=TWO_OR_MORE,
+    at_most=SMALL,
+)(appendix_d.printed_proof)
 
 
 one_kernel = Claim(

@@ -5,9 +5,9 @@ from functools import partial
 from verify.authoring import *
 from verify.library.svm import HALF, SVM, C, n
 
+from .kernel_sums import C_IS_HALF, K1, K2, two_with_slack
 from .lemma_3 import lemma_3
 from .programs import DUALS, true_dual
-from .settings import C_IS_HALF, K1, K2, two_with_slack
 
 claim = Claim(
     "theorem-6",

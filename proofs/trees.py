@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from verify.evidence.exhibits import Diagram
+from verify.results.exhibits import Diagram
 
 Tree = int | tuple["Tree", "Tree"]
 
@@ -51,8 +51,8 @@ def leaves(tree: Tree) -> Iterator[tuple[int, int]]:
 def side_by_side(m: int) -> dict[str, Tree | None]:
     return {
         "Balanced": balanced(m),
-        "Appendix B, labels from 0": by_labels(m, 0),
         "Appendix B, labels from 1": by_labels(m, 1),
+        "With labels from 0": by_labels(m, 0),
     }
 
 

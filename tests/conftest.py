@@ -1,15 +1,11 @@
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
+from fractions import Fraction
 
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-EFFORT = int(os.environ.get("VERIFY_EFFORT", "1"))  # multiplies the number of generated cases
-ROOT = Path(__file__).resolve().parents[1]
+from .helpers import EFFORT, run_verify
 
 settings.register_profile(
     "seeded",
@@ -20,11 +16,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-def run_verify(*arguments, cwd=None, env=None):
-    command = [sys.executable, "-m", "verify", *map(str, arguments)]
-    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, check=False)
 
 
 @pytest.fixture
@@ -53,3 +44,40 @@ def fresh_reports(tmp_path_factory, worker_id):
             assert (done.returncode, done.stderr) == (0, "")
             assert json.loads(done.stdout) == json.loads((folder / "results.json").read_text())
     return folder
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save text or bytes under a name, and return the path."""
+
+    def save(content, name="points.csv"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture
+def q_of(cli):
+    """Run `data` on a file, and return q. Tests keep its denominator below a million."""
+
+    def run(path, *options, kernel=("--kernel", "linear")):
+        code, out, err = cli("data", path, *kernel, *options, "--json")
+        assert (code, err) == (0, "")
+        lower = Fraction(json.loads(out)["sum"]["q"]["lower"])
+        assert abs(lower - lower.limit_denominator()) < Fraction(1, 10**40)
+        return lower.limit_denominator()
+
+    return run
+
+
+@pytest.fixture
+def refusal(cli):
+    """Run `data` on a file that it must refuse, and return the message."""
+
+    def run(path, *options):
+        code, out, err = cli("data", path, *options)
+        assert (code, out) == (2, "")
+        return err
+
+    return run

@@ -4,7 +4,8 @@ import ast
 import sys
 
 import pytest
-from conftest import ROOT
+
+from tests.helpers import ROOT
 
 LAYERS = [
     "errors",

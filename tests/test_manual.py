@@ -6,7 +6,8 @@ import re
 import shlex
 
 import pytest
-from conftest import ROOT
+
+from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

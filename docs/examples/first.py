@@ -14,6 +14,6 @@ claim = Claim("doubling", "Doubling a kernel: q falls by half")
 @claim.proves(given=[K, single, double], shows=double.q <= single.q / 2)
 def halves():
     know(tight(single), tight(double))
-    rival = 2 * double.alpha
-    have(single.objective(rival) <= single.value, by=single.beats(rival))
+    competitor = 2 * double.alpha
+    have(single.objective(competitor) <= single.value, by=single.beats(competitor))
     have(double.q <= single.q / 2)

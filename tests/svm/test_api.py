@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 
 import verify
+from tests.helpers.svm import assert_certified, clusters
 from verify.svm import api
-
-from .helpers import assert_certified, clusters
 
 X4, Y4 = clusters(4, 2)
 SQUARED_DISTANCES = ((X4[:, None] - X4) ** 2).sum(axis=2)

@@ -5,9 +5,8 @@ import tracemalloc
 import pytest
 
 import verify
+from tests.helpers.svm import assert_certified, by_mpmath, clusters
 from verify.svm import arithmetic, dual, matrices
-
-from .helpers import assert_certified, by_mpmath, clusters
 
 
 @pytest.mark.parametrize("C", [None, 1])

@@ -12,9 +12,8 @@ from sklearn.datasets import make_moons
 from sklearn.metrics.pairwise import rbf_kernel
 
 import verify
+from tests.helpers.svm import assert_certified, by_mpmath, clusters, tied
 from verify.numerics.rationals import as_fraction
-
-from .helpers import assert_certified, by_mpmath, clusters, tied
 
 
 @pytest.mark.parametrize("precision", [np.float64, np.float32])

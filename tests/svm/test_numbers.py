@@ -9,9 +9,8 @@ import numpy as np
 import pytest
 
 import verify
+from tests.helpers.svm import assert_certified
 from verify.numerics.rationals import as_fraction
-
-from .helpers import assert_certified
 
 
 def test_text_means_decimals_and_floats_mean_their_binary_values():

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify.svm import precise, rounding
+from tests.helpers.svm import clusters
+from verify.crosschecks.scenarios import mpmath_context
+from verify.svm import rounding
 from verify.svm.kernels import parse
-
-from .helpers import clusters
 
 
 @given(
@@ -21,7 +21,7 @@ from .helpers import clusters
 )
 def test_float_entries_are_within_their_stated_error(seed, spec, offset, scale):
     X = (clusters(5, 3, seed=seed)[0] + offset) * scale
-    kernel, mp = parse(spec, X), precise.context(300)
+    kernel, mp = parse(spec, X), mpmath_context(300)
     approximation = rounding.approximate(kernel, rounding.ScaledPoints(X, slice(None)), seed % 2)
     exact = np.array(
         kernel.gram([list(map(Fraction, row)) for row in X.tolist()], mp)

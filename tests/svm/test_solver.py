@@ -9,13 +9,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from test_precise_solver import exact_l1, gram_of
 
 import verify
+from tests.helpers.svm import assert_certified, by_mpmath, clusters, exact_l1, gram_of, tied
 from verify.numerics.rationals import as_fraction
 from verify.svm import solver
-
-from .helpers import assert_certified, by_mpmath, clusters, tied
 
 labelled_rows = st.integers(1, 4).flatmap(
     lambda d: st.lists(st.lists(st.integers(-3, 3), min_size=d, max_size=d), min_size=2, max_size=9)

@@ -5,12 +5,11 @@ from itertools import count
 import pytest
 
 import verify
+from tests.helpers.svm import clusters
 from verify.data import study
 from verify.data.datasets import Dataset
 from verify.svm import clock, solver
 from verify.svm.numbers import Numbers
-
-from .helpers import clusters
 
 
 @pytest.fixture

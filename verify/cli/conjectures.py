@@ -7,34 +7,38 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ..conjecture import answers
-from ..evidence.runner import Settings
+from ..errors import printable
 from ..report import folder, pages
+from ..results.notes import ReportNotes
 from .console import print_json, progress
 
 
 def prove(options: Namespace) -> int:
+    """Prove or refute the inequality, and print the answer."""
     return _answer(answers.prove, options)
 
 
 def best(options: Namespace) -> int:
+    """Find the inequality's best constant, and print the answer."""
     return _answer(answers.best, options)
 
 
 def _answer(ask: Callable[..., answers.Answer], options: Namespace) -> int:
     if options.out:
-        folder.check_writable(options.out)
-        folder.check_same_kind(options.out, "claims")
-    with progress() as say:
-        say("Searching")
-        answer = ask(options.inequality, brief=not options.out)
-        if options.out:
-            again = f"python -m verify {ask.__name__} {shlex.quote(answer.conjecture.text)}"
-            title = answer.conjecture.text
-            folder.save(options.out, pages.report(answer.results, Settings(), title, again))
+        folder.check_writable(options.out, folder.CLAIMS)
+    with progress(options) as say:
+        answer = ask(
+            options.inequality, time_limit=options.time_limit, brief=not options.out, say=say
+        )
+    if options.out:
+        again = f"python -m verify {ask.__name__} {shlex.quote(answer.conjecture.text)}"
+        pages.save(
+            options.out, folder.CLAIMS, answer.results, ReportNotes(answer.conjecture.text, again)
+        )
     if options.json:
         print_json(answer.as_json())
     else:
         print(answer)
         if options.out:
-            print(f"\nStart reading at {options.out / 'README.md'}")
+            print(f"\nStart reading at {printable(options.out / 'README.md')}")
     return answer.exit_code

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import codecs
 import json
+import shutil
 import sys
+import threading
+import time
 import unicodedata
+from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+from ..errors import printable
+
+LIVE_SECONDS, PIPED_SECONDS = 0.5, 5
 ASCII = {
     "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "–": "-", "·": "*", "‖": "||", "ᵀ": "^T", "²": "^2",
     "³": "^3", "√": "sqrt", "⪰": ">=", "⇒": "=>", "∀": "for all ", "∈": "in", "…": "...", "≈": "~",
@@ -38,18 +46,33 @@ def spell_out_what_cannot_be_shown() -> None:
             stream.reconfigure(errors="spelled")
 
 
-def print_json(content: Any) -> None:
+def print_json(content: object) -> None:
+    """Print the one object that --json asks for."""
     print(json.dumps(content, indent=2))
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], Any]]:
-    """A line that says what is going on: on standard error, and only on a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.text import Text
+def progress(options: Namespace) -> Iterator[Callable[[str], None]]:
+    """Gives a function that says what is going on. Standard error shows it once work takes long.
 
-    with Console(stderr=True).status("Starting", spinner="line") as status:
-        yield lambda message: status.update(Text(message))
+    A terminal gets one line that keeps changing. A pipe gets a line now and then, but not with --json.
+    """
+    stream, start, done, latest = sys.stderr, time.monotonic(), threading.Event(), ["Starting"]
+    live = stream.isatty()
+
+    def show() -> None:
+        while not done.wait(LIVE_SECONDS if live else PIPED_SECONDS):
+            line = f"[{time.monotonic() - start:.0f} s] {printable(latest[0])}"
+            stream.write(
+                f"\x1b[K{line[: shutil.get_terminal_size().columns - 1]}\r" if live else line + "\n"
+            )
+            stream.flush()
+
+    ticker = threading.Thread(target=show if live or not options.json else None, daemon=True)
+    ticker.start()
+    try:
+        yield partial(latest.__setitem__, 0)
+    finally:
+        done.set()
+        ticker.join()
+        stream.write("\x1b[K" * live)

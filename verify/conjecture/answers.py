@@ -3,25 +3,41 @@
 from __future__ import annotations
 
 import re
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from itertools import islice
 
-from ..evidence.claims import Claim
-from ..evidence.runner import Result, Run, Settings
+from flint import fmpq
+
+from ..claims.claim import Claim
+from ..claims.paper import Settings
+from ..claims.runner import check_claims
+from ..crosschecks.instances import Example
+from ..errors import Exit, overall
 from ..logic.certificate import FORMAT
-from ..logic.terms import Lt, Term
-from ..logic.values import value
-from ..notation.printer import text
+from ..logic.terms import Lt, Variable
+from ..logic.values import Environment, span, value
+from ..logic.verdicts import Verdict
+from ..numerics.formatting import readable
 from ..numerics.rationals import as_fraction
-from ..report import values
+from ..report import views
 from ..report.markdown import render
+from ..results.encoding import Json
+from ..results.result import Result
+from ..time_limit import checked_limit, finishes
 from . import refuter
-from .constants import Search
-from .deciding import decide
+from .constants import ConstantSearch
+from .deciding import Decision, decide
+from .families import UnboundedFamily
 from .model import Conjecture
 from .prover import Proof
 from .reader import read
+
+SECONDS = 20
+SEARCH_SHARE = 0.8  # of the time limit; the rest is for the checker
 
 
 @dataclass(repr=False)
@@ -31,82 +47,63 @@ class Answer:
     conjecture: Conjecture
     results: list[Result]
     tried: list[str] = field(default_factory=list)
+    out_of_time: bool = False
+    family: UnboundedFamily | None = None  # only `best` finds one
 
     @property
     def verdict(self) -> str:
         return self.results[0].verdict
 
     @property
-    def exit_code(self) -> int:
-        return self.results[0].exit_code
+    def exit_code(self) -> Exit:
+        return overall(result.exit_code for result in self.results)
 
     @property
     def headline(self) -> str:
         return {
             "proved": "PASS: proved for every n.",
             "refuted": "FAIL: there is an exact counterexample.",
-            "undecided": "Undecided: there is neither a proof nor a counterexample.",
+            "undecided": "Undecided: neither a proof nor a counterexample was found.",
         }.get(self.verdict, "Error: the evidence that was found was rejected.")
 
-    @property
-    def lines(self) -> list[Any]:
-        return [
-            line
-            for each in self.results
-            if each.verdict == "proved"
-            for line in each.parts[0].lines
-        ]
+    @cached_property
+    def _instance(self) -> Environment:
+        refuted = [each for each in self.results if each.verdict == Verdict.REFUTED]
+        return views.counterexample(refuted[0].certificate, 0).env if refuted else {}
 
     @property
-    def instance(self) -> Any:
-        return next(
-            (each.parts[0].counterexample for each in self.results if each.verdict == "refuted"),
-            None,
-        )
-
-    @property
-    def kernels(self) -> dict[str, list[list[Any]]]:
-        found = {equation.term: equation.value for equation in values.assignments(self.instance)}
-        return {name: found[kernel.family] for name, kernel in self.conjecture.kernels.items()}
-
-    @property
-    def quantities(self) -> dict[Any, Any]:
+    def quantities(self) -> dict[Variable, fmpq]:
+        """The value of each q(…) and l1(…) on the counterexample."""
         meanings = self.conjecture.meanings(self.conjecture.svms)
-        return {x: value(term, self.instance.env) for x, term in meanings.items()}
+        return {x: value(term, self._instance) for x, term in meanings.items()}
 
     @property
-    def sides(self) -> list[Any]:
-        """Left and right, as they were typed."""
+    def sides(self) -> list[fmpq]:
+        """The values of the left and the right side there, as they were typed."""
         found = [value(side, self.quantities) for side in self.conjecture.relation.args]
         return found[::-1] if ">" in self.conjecture.text else found
 
     @property
-    def counterexample(self) -> dict[str, Any] | None:
-        if self.instance is None:
+    def counterexample(self) -> Json:
+        """The kernels' entries and the two sides, as text; or None."""
+        if not (env := self._instance):
             return None
-        kernels = {
-            name: [list(map(str, row)) for row in rows] for name, rows in self.kernels.items()
-        }
+        kernels = {}
+        for name, K in self.conjecture.kernels.items():
+            order = span(1, env[K.shape[0]])
+            kernels[name] = [[str(env[K.family](i, j)) for j in order] for i in order]
         return {"kernels": kernels, "left": str(self.sides[0]), "right": str(self.sides[1])}
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "verdict": self.verdict,
-            "counterexample": self.counterexample,
-            "tried": self.tried,
-        }
-
-    def _shown(self, template: str) -> str:
-        return render(
-            template, answer=self, values=values, text=text, wording=_wording(self.conjecture)
-        )
+    def as_json(self) -> Json:
+        """What --json prints."""
+        found = {"counterexample": self.counterexample, "tried": self.tried}
+        return {"format": FORMAT, "verdict": self.verdict, **found, "out_of_time": self.out_of_time}
 
     def __repr__(self) -> str:
-        return self._shown("answer.txt")
+        return render("answer", markdown=False, answer=self)
 
     def _repr_markdown_(self) -> str:
-        return re.sub(r"\$`(.*?)`\$", r"$\1$", self._shown("answer.md"))
+        return re.sub(r"\$`(.*?)`\$", r"$\1$", render("answer", answer=self))
 
 
 @dataclass(repr=False)
@@ -116,7 +113,6 @@ class Best(Answer):
     least: bool = True
     proved: Fraction | None = None
     attained: Fraction | None = None
-    family: dict[str, Any] | None = None
     only_positive: bool = False
 
     lower = property(lambda self: self.attained if self.least else self.proved)
@@ -124,143 +120,162 @@ class Best(Answer):
 
     @property
     def verdict(self) -> str:
-        if any(result.exit_code for result in self.results):
-            return "error"
-        return "unbounded" if self.family else "undecided" if self.proved is None else "proved"
+        if super().exit_code == Exit.FALSE:
+            return Verdict.ERROR
+        if self.family:
+            return "unbounded"
+        return Verdict.UNDECIDED if None in (self.proved, self.attained) else Verdict.PROVED
 
     @property
-    def exit_code(self) -> int:
-        return {"error": 1, "undecided": 3}.get(self.verdict, 0)
+    def exit_code(self) -> Exit:
+        return overall(
+            [super().exit_code, Exit(Exit.UNDECIDED * (self.verdict == Verdict.UNDECIDED))]
+        )
 
     @property
     def headline(self) -> str:
-        which = ("least" if self.least else "greatest") + " positive" * self.only_positive
-        if self.verdict == "proved" and self.proved == self.attained:
-            return f"The {which} c that works is {self.proved}: it is proved, and an instance attains it."
-        if self.verdict == "proved":
-            ends = (values.approximately(end) for end in (self.lower, self.upper))
-            return (
-                f"The {which} c that works lies between {' and '.join(ends)}. "
-                f"It is proved at c = {self.proved}, and an instance attains the other end."
-            )
-        if self.verdict == "unbounded":
+        which = f"The {'least' if self.least else 'greatest'}{' positive' * self.only_positive} c that works"
+        if self.verdict == Verdict.PROVED and self.proved == self.attained:
+            return f"{which} is {self.proved}: it is proved, and an instance attains it."
+        if self.verdict == Verdict.PROVED:
+            between = f"{which} lies between {readable(self.lower)} and {readable(self.upper)}."
+            return f"{between} It is proved at c = {self.proved}, and an instance attains the other end."
+        if self.family:
             return f"Unbounded: however {'large' if self.least else 'negative'} c is, an instance breaks it."
-        if self.verdict == "undecided" and self.attained is not None:
-            return (
-                f"Undecided: {'a positive ' * self.only_positive}c must be "
-                f"at {'least' if self.least else 'most'} "
-                f"{values.approximately(self.attained)}, and no value near that was proved."
-            )
+        if self.verdict == Verdict.UNDECIDED and self.attained is not None:
+            bound = f"at {'least' if self.least else 'most'} {readable(self.attained)}"
+            return f"Undecided: {'a positive ' * self.only_positive}c must be {bound}, and no value near that was proved."
         return super().headline
 
     @property
-    def witness(self) -> dict[str, Any] | None:
-        if self.family:
-            return {
-                "kernels": {
-                    name: [list(map(str, row)) for row in K.tolist()]
-                    for name, K in self.family.items()
-                }
-            }
-        return self.counterexample
-
-    def as_json(self) -> dict[str, Any]:
-        ends = {
-            name: None if end is None else str(end)
-            for name, end in (("lower", self.lower), ("upper", self.upper))
+    def witness(self) -> Json:
+        """The instance that attains one end; or the matrices in c on which every c fails."""
+        if not self.family:
+            return self.counterexample
+        kernels = self.family.kernels.items()
+        return {
+            "kernels": {name: [list(map(str, row)) for row in K.tolist()] for name, K in kernels}
         }
+
+    def as_json(self) -> Json:
+        ends = {
+            x: None if getattr(self, x) is None else str(getattr(self, x))
+            for x in ("lower", "upper")
+        }
+        found = {"witness": self.witness, "assuming": "c > 0" if self.only_positive else None}
         return {
             "format": FORMAT,
             "verdict": self.verdict,
             **ends,
-            "witness": self.witness,
-            "assuming": "c > 0" if self.only_positive else None,
+            **found,
+            "out_of_time": self.out_of_time,
         }
 
 
-def prove(inequality: str, *, brief: bool = True) -> Answer:
-    """Prove or refute an inequality such as "q(K1+K2) <= (q(K1)+q(K2))/4". Raises BadInput."""
-    conjecture = read(inequality)
-    finding, claim = decide(conjecture), Claim("conjecture", f"Conjecture: {conjecture.text}")
-    if finding.proof and not _meeting_hypotheses(conjecture):
-        finding.proof = None
-        finding.tried.append(
+def prove(
+    inequality: str,
+    *,
+    time_limit: float | None = SECONDS,
+    brief: bool = True,
+    say: Callable[[str], object] = lambda _: None,
+) -> Answer:
+    """Prove or refute an inequality between SVMs within `time_limit` seconds. Raises BadInput.
+
+    With `brief` false it is cross-checked too, as for a report. `say` is told of each stage.
+
+    >>> prove("q(K1+K2) <= (q(K1)+q(K2))/4").verdict
+    'proved'
+    """
+    deadline, conjecture, decision = _deadline(time_limit), read(inequality), Decision()
+    finished = finishes(lambda: decide(conjecture, decision, say), _left(deadline) * SEARCH_SHARE)
+    examples = (
+        [decision.counterexample.example()]
+        if decision.counterexample
+        else _simple_example(conjecture)
+    )
+    if decision.proof and not examples:
+        decision.proof = None
+        decision.tried.append(
             "an instance that meets the hypotheses, without which a proof is empty"
         )
-    if finding.proof:
-        _add_proof(claim, conjecture, finding.proof)
-    else:
-        examples = (
-            [finding.counterexample] if finding.counterexample else _meeting_hypotheses(conjecture)
-        )
-        claim.conjectures(
-            given=conjecture.given,
-            shows=conjecture.spelled_out(conjecture.relation),
-            examples=examples,
-        )
-    return Answer(conjecture, Run(Settings(brief=brief)).check_all([claim]), finding.tried)
+    claim = _claim(
+        "conjecture", f"Conjecture: {conjecture.text}", conjecture, decision.proof, examples
+    )
+    results = check_claims(claim, settings=Settings(time_limit=_left(deadline), brief=brief))
+    return Answer(conjecture, results, decision.tried, not finished)
 
 
-def best(inequality: str, *, brief: bool = True) -> Best:
-    """The best c in an inequality such as "q(K1+K2) <= c*(q(K1)+q(K2))". Raises BadInput."""
-    conjecture = read(inequality, with_constant=True)
-    found, claims = Search(conjecture).run(), []
-    if found.family:
+def best(
+    inequality: str,
+    *,
+    time_limit: float | None = SECONDS,
+    brief: bool = True,
+    say: Callable[[str], object] = lambda _: None,
+) -> Best:
+    """Find the best constant c in an inequality between SVMs. The options are those of `prove`.
+
+    >>> best("q(K1+K2) <= c*(q(K1)+q(K2))").upper
+    Fraction(1, 4)
+    """
+    deadline, conjecture = _deadline(time_limit), read(inequality, with_constant=True)
+    search, claims = ConstantSearch(conjecture), []
+    finished = finishes(lambda: search.run(say), _left(deadline) * SEARCH_SHARE)
+    if (found := search.bracket).family:
         claims.append(Claim("unbounded", f"No constant works: {conjecture.text}"))
         claims[-1].includes("", found.family.lemma)
-    if found.proof:
-        claims.append(Claim("bound", f"At c = {found.proved}: {conjecture.text}"))
-        _add_proof(claims[-1], conjecture.with_constant(found.proved), found.proof)
-    if found.witness:
-        conjecture = conjecture.with_constant(found.attained)
-        claims.append(
-            Claim(
-                "room-to-spare",
-                f"Room to spare: strictness at c = {found.attained}",
-                fault="The instance gives equality, and the last hypothesis says that a "
-                "bolder c would break it. So no bolder c works.",
-            )
+    if found.proof and found.proved is not None:
+        bound, title = (
+            conjecture.with_constant(found.proved),
+            f"At c = {found.proved}: {conjecture.text}",
         )
-        strict: Term = conjecture.spelled_out(Lt(*conjecture.relation.args))
-        given = [conjecture.given, conjecture.spelled_out(found.gain > 0)]
-        claims[-1].refutes(given=given, shows=strict, example=found.witness.values())
-    proved, attained = (
-        None if end is None else as_fraction(end) for end in (found.proved, found.attained)
-    )
-    results = Run(Settings(brief=brief)).check_all(claims)
-    return Best(
+        claims.append(_claim("bound", title, bound, found.proof, _simple_example(bound)))
+    if found.extremal:
+        conjecture = conjecture.with_constant(found.attained)
+        claims.append(Claim("room-to-spare", f"Room to spare: strictness at c = {found.attained}"))
+        claims[
+            -1
+        ].fault = "The instance gives equality, and the last hypothesis says that a bolder c would break it."
+        claims[-1].refutes(
+            given=[conjecture.statement.given, conjecture.about_optima(found.gain > 0)],
+            shows=conjecture.about_optima(Lt(*conjecture.relation.args)),
+            example=found.extremal.example(),
+        )
+    results = check_claims(*claims, settings=Settings(time_limit=_left(deadline), brief=brief))
+    answer = Best(
         conjecture,
         results,
         [],
-        found.least_is_best,
-        proved,
-        attained,
-        found.family.kernels if found.family else None,
-        found.only_positive,
+        not finished,
+        least=found.least_is_best,
+        only_positive=found.only_positive,
     )
+    for result in results:  # only what the checker has confirmed is told
+        if result.verdict == Verdict.REFUTED and result.id == "room-to-spare":
+            answer.attained = as_fraction(found.attained)
+        elif result.verdict == Verdict.PROVED and result.id == "bound":
+            answer.proved = as_fraction(found.proved)
+        elif result.verdict == Verdict.PROVED:
+            answer.family = found.family
+    return answer
 
 
-def _meeting_hypotheses(conjecture: Conjecture) -> list[Any]:
-    example = next(
-        (each for each in refuter.on_one_point(conjecture, 200) if each.quantities), None
-    )
-    return [example.values()] if example else []
+def _deadline(time_limit: float | None) -> float:
+    return time.monotonic() + checked_limit(time_limit)
 
 
-def _add_proof(claim: Claim, conjecture: Conjecture, proof: Proof) -> None:
-    shows = conjecture.spelled_out(conjecture.relation)
-    claim.proves(given=conjecture.given, shows=shows, examples=_meeting_hypotheses(conjecture))(
-        proof.as_body
-    )
+def _left(deadline: float) -> float:
+    return deadline - time.monotonic()
 
 
-def _wording(conjecture: Conjecture) -> str:
-    names = ", ".join(conjecture.kernels)
-    solves = "; ".join(
-        f"{text(svm.alpha.family)} solves {machine}" for machine, svm in conjecture.svms.items()
-    )
-    nonzero = "".join(f"; {text(formula)}" for formula in conjecture.defined)
-    return (
-        f"For all labelled PSD matrices {names} of one size n ≥ 1, provided that these optima exist.\n"
-        f"Here {solves}{nonzero}."
-    )
+def _simple_example(conjecture: Conjecture) -> list[Example]:
+    meeting = (each for each in refuter.on_one_point(conjecture, 200) if each.quantities)
+    return [each.example() for each in islice(meeting, 1)]
+
+
+def _claim(
+    name: str, title: str, conjecture: Conjecture, proof: Proof | None, examples: Sequence[Example]
+) -> Claim:
+    claim, statement = Claim(name, title), conjecture.statement
+    part = claim.conjectures(given=statement.given, shows=statement.shows, examples=examples)
+    part.body = proof.as_body if proof else None
+    return claim

@@ -11,28 +11,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations, permutations
-from operator import truediv
+from operator import add, truediv
 from typing import Any
 
 from flint import fmpq
 
 from ..library.optima import margins, norm_is_nonnegative, symmetric, tight
 from ..logic.polynomial import Polynomial
-from ..logic.terms import Add, Number, Term
-from ..notation.arrays import entrywise
-from ..notation.words import total
+from ..logic.terms import Number, Term
+from ..notation.abbreviations import total
+from ..numerics.ldl import ldl
 from ..numerics.rationals import as_fmpq
 from ..tactics.facts import Fact
 from ..tactics.steps import weighted_sum
-from .model import Conjecture, Machine
-from .semidefinite import System, at, squares
+from .model import Conjecture, KernelSum
+from .semidefinite import MatrixInequalities, at
 
 IDENTITY = "I"
 
 
-def weights_of(machine: Machine) -> dict[str, fmpq]:
-    slack = {} if machine.C is None else {IDENTITY: 1 / machine.C}
-    return {name: as_fmpq(weight) for name, weight in (dict(machine.weights) | slack).items()}
+def weights_of(kernel_sum: KernelSum) -> dict[str, fmpq]:
+    """The weight of each kernel in a sum, and with slack that of the identity."""
+    weights = {name: as_fmpq(weight) for name, weight in kernel_sum.weights}
+    return weights | ({IDENTITY: kernel_sum.ridge} if kernel_sum.C else {})
 
 
 def comparable(weights: Sequence[dict[str, Any]]) -> list[tuple[int, int]]:
@@ -45,27 +46,30 @@ def comparable(weights: Sequence[dict[str, Any]]) -> list[tuple[int, int]]:
 
 
 def members(weights: Sequence[dict[str, Any]]) -> dict[str, list[int]]:
+    """For each kernel, the sums that have it."""
     names = dict.fromkeys(name for each in weights for name in each)
     return {name: [a for a, each in enumerate(weights) if name in each] for name in names}
 
 
 @dataclass
-class Inequality:
+class ValidInequality:
     """Σ gₐVₐ + Σ hₐqₐ ≥ 0, or Σ gₐ/Vₐ ≥ 0 if `reciprocal`, with unknowns in a system that makes it valid."""
 
     conjecture: Conjecture
     reciprocal: bool
-    system: System
+    system: MatrixInequalities
 
     def __post_init__(self) -> None:
-        machines, system = self.conjecture.machines, self.system
-        self.weights = c = [weights_of(machine) for machine in machines]
-        self.g = [system.unknown() for _ in machines]
-        asked = [machine for name, machine in self.conjecture.quantities.values() if name == "q"]
+        sums, system = self.conjecture.sums, self.system
+        self.weights = c = [weights_of(kernel_sum) for kernel_sum in sums]
+        self.g = [system.unknown() for _ in sums]
+        asked = [
+            kernel_sum for name, kernel_sum in self.conjecture.quantities.values() if name == "q"
+        ]
         self.h = {
             a: system.unknown()
-            for a, machine in enumerate(machines)
-            if machine.C is not None and machine in asked and not self.reciprocal
+            for a, kernel_sum in enumerate(sums)
+            if kernel_sum.C is not None and kernel_sum in asked and not self.reciprocal
         }
         self.y = {pair: system.nonnegative() for pair in comparable(c)}
         for a, own in enumerate(self.g):
@@ -109,7 +113,7 @@ class Inequality:
         silent = []
         for name, among in self.members.items():
             block = at(self.blocks[name], point)
-            for weight, vector in squares(block) or ():
+            for _, weight, vector in ldl(block) or ():
                 parts = [
                     (scaled(v, a), svms[a].alpha) for a, v in zip(among, vector, strict=True) if v
                 ]
@@ -121,12 +125,7 @@ class Inequality:
         return weighted_sum(shown, silent)
 
     def _nonnegative(self, name: str, parts: list[tuple[Term, Any]]) -> Fact:
-        def entry(i: Term) -> Term:
-            return Add(
-                *(alpha[i] if weight == Number(1) else weight * alpha[i] for weight, alpha in parts)
-            )
-
-        vector = entrywise(parts[0][1].shape, entry, *(each for part in parts for each in part))
+        vector = reduce(add, (alpha if w == Number(1) else w * alpha for w, alpha in parts))
         if name == IDENTITY:
             return norm_is_nonnegative(vector)
-        return self.conjecture.kernels[name].hypotheses[-1][1](vector)
+        return self.conjecture.kernels[name].nonnegative_at(vector)

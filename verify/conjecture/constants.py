@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -14,14 +14,15 @@ from ..logic.normal import normal
 from ..logic.substitution import substitute
 from ..logic.terms import Inverse, Le, Number, Term
 from ..logic.values import value
-from ..tactics.derived import gap
+from ..numerics.formatting import readable
+from ..numerics.rationals import simplest
+from ..tactics.derived import difference
 from . import refuter
+from .candidates import Candidate
 from .deciding import near
-from .examples import Example
-from .families import Family, unbounded
+from .families import UnboundedFamily, unbounded
 from .model import CONSTANT, Conjecture
 from .prover import NoProof, Proof, Prover, ring_of
-from .semidefinite import simplest
 
 WIDTH = fmpq(1, 10**6)
 ROUNDS = 30
@@ -29,7 +30,7 @@ ROUNDS = 30
 
 @dataclass
 class Bracket:
-    """The conjecture is proved at c = `proved`, and is an equality on the witness at c = `attained`.
+    """The conjecture is proved at c = `proved`, and is an equality on the `extremal` instance at c = `attained`.
 
     `gain` is what one step of c towards safety adds to the conjecture's gap.
     """
@@ -38,22 +39,22 @@ class Bracket:
     gain: Term
     only_positive: bool  # c divides, so only c > 0 is considered
     proof: Proof | None = None
-    proved: Any = None
-    witness: Example | None = None
-    attained: Any = None
-    family: Family | None = None
+    proved: fmpq | None = None
+    extremal: Candidate | None = None
+    attained: fmpq | None = None
+    family: UnboundedFamily | None = None
 
 
-class Search:
+class ConstantSearch:
     """It works on a level: c, −c or ±1/c, whichever the gap grows with in a straight line."""
 
     def __init__(self, conjecture: Conjecture) -> None:
         if not isinstance(conjecture.relation, Le):
             raise BadInput("`best` needs <= or >=, since the best constant may give equality")
-        spare = gap(conjecture.relation)
+        excess = difference(conjecture.relation)
         uses = {
             tuple(atom for atom in monomial if CONSTANT in atom.free)
-            for monomial in normal(spare).coefficients
+            for monomial in normal(excess).coefficients
         }
         in_denominator = any(CONSTANT in each.free for each in conjecture.denominators)
         if uses - {()} not in ({(CONSTANT,)}, {(Inverse(CONSTANT),)}) or in_denominator:
@@ -62,7 +63,7 @@ class Search:
             )
         self.conjecture, self.inverted = conjecture, (CONSTANT,) not in uses
         at_two, at_one = (
-            substitute(spare, {CONSTANT: Number(k)})
+            substitute(excess, {CONSTANT: Number(k)})
             for k in (fmpq(1, 2) if self.inverted else 2, 1)
         )
         self.pool = [each for each in refuter.on_one_point(conjecture, 200) if each.quantities]
@@ -74,79 +75,87 @@ class Search:
         self.direction = 1 if slopes[0] > 0 else -1
         self.gain = at_two - at_one if self.direction > 0 else at_one - at_two
         self.at_one = at_one
+        self.bracket = Bracket((self.direction > 0) != self.inverted, self.gain, self.inverted)
 
-    def constant(self, level: Any) -> Any:
+    def constant(self, level: fmpq) -> Any:
         return 1 / (self.direction * level) if self.inverted else self.direction * level
 
-    def needed(self, example: Example) -> Any:
-        """The level at which the example is an equality; None if a higher level does not help it."""
-        if example.quantities is None or (gain := value(self.gain, example.quantities)) <= 0:
+    def needed(self, candidate: Candidate) -> Any:
+        """The level at which the candidate is an equality; None if a higher level does not help it."""
+        if candidate.quantities is None or (gain := value(self.gain, candidate.quantities)) <= 0:
             return None
-        return self.direction - fmpq(value(self.at_one, example.quantities)) / gain
+        return self.direction - fmpq(value(self.at_one, candidate.quantities)) / gain
 
-    def _hardest(self, examples: Iterable[Example]) -> Example:
-        return max((each for each in examples if self.needed(each) is not None), key=self.needed)
+    def _hardest(self, candidates: Iterable[Candidate]) -> Candidate:
+        return max((each for each in candidates if self.needed(each) is not None), key=self.needed)
 
-    def _width(self, level: Any) -> Any:
+    def _width(self, level: fmpq) -> Any:
         return WIDTH * min(level**2, 1) / 2 if self.inverted else WIDTH
 
-    def run(self) -> Bracket:
-        bracket = Bracket((self.direction > 0) != self.inverted, self.gain, self.inverted)
+    def run(self, say: Callable[[str], object]) -> None:
+        """Fill in `bracket` as the search goes, so that it stands if the time limit ends it."""
+        bracket = self.bracket
         if family := self._family(two_points=False):
-            return replace(bracket, family=family)
-        witness, level, proof = self._iterate()
-        if proof:
-            witness = self._tidiest(witness, level)
+            bracket.family = family
+        elif found := self._iterate(say):
+            self._record(self._simplest(*found))
+            if bracket.attained is None:  # no value of c that is allowed comes near
+                bracket.proof = bracket.proved = None
         elif family := self._family(two_points=True):
-            return replace(bracket, family=family)
-        if not self._is_allowed(self.needed(witness)):
-            return bracket
-        bracket = replace(bracket, witness=witness, attained=self.constant(self.needed(witness)))
-        return replace(bracket, proof=proof, proved=self.constant(level)) if proof else bracket
+            bracket.family, bracket.extremal, bracket.attained = family, None, None
 
-    def _is_allowed(self, level: Any) -> bool:
+    def _record(self, extremal: Candidate) -> None:
+        if self._is_allowed(level := self.needed(extremal)):
+            self.bracket.extremal, self.bracket.attained = extremal, self.constant(level)
+
+    def _is_allowed(self, level: fmpq) -> bool:
         return not self.inverted or self.direction * level > 0
 
-    def _family(self, two_points: bool) -> Family | None:
+    def _family(self, two_points: bool) -> UnboundedFamily | None:
         if self.inverted:
             return None
         return unbounded(self.conjecture, self.needed, self.direction, two_points)
 
-    def _iterate(self) -> tuple[Example, Any, Proof | None]:
-        """The hardest instance that was found; and a level just above it, with its proof."""
-        witness, thorough = self._hardest(self.pool), False
+    def _iterate(self, say: Callable[[str], object]) -> tuple[Candidate, fmpq] | None:
+        """The hardest instance that was found, and a level just above it that is proved."""
+        extremal, thorough = self._hardest(self.pool), False
         for _ in range(ROUNDS):
-            low, harder = self.needed(witness), witness
+            low, harder = self.needed(extremal), extremal
             width = self._width(low)
+            self._record(extremal)
             levels = (simplest(start, low + width * 3 / 4) for start in (low, low + width / 2))
             for level in filter(self._is_allowed, dict.fromkeys(levels)):
                 attempt = self.conjecture.with_constant(self.constant(level))
+                say(f"Trying to prove it at c = {readable(self.constant(level))}")
                 try:
-                    return witness, level, Prover(attempt, thorough).prove()
+                    self.bracket.proof = Prover(attempt, thorough).prove()
+                    self.bracket.proved = self.constant(level)
+                    return extremal, level
                 except NoProof as failure:
                     harder = self._hardest([harder, *near(self.conjecture, failure)])
                 if self.needed(harder) > low + 2 * width:
                     break
             if self.needed(harder) <= low + width / 8:
                 harder = self._hardest([harder, self._climbed()])
-            stalled, witness = self.needed(harder) <= low + width / 8, harder
-            if (stalled and thorough) or self.needed(witness) > 10**7:
+            stalled, extremal = self.needed(harder) <= low + width / 8, harder
+            if (stalled and thorough) or self.needed(extremal) > 10**7:
                 break
             thorough = thorough or stalled
-        return witness, None, None
+        self._record(extremal)
+        return None
 
-    def _climbed(self) -> Example:
+    def _climbed(self) -> Candidate:
         """Where the program is not exact: improve one-point instances, a coordinate at a time."""
         best, step = self._hardest(self.pool), fmpq(2**32)
         while step > 1 + fmpq(1, 10**6):
-            numbers = [K[0, 0] for K in best.kernels.values()]
+            numbers = [K[0, 0] for K in best.matrices]
             moves = [
                 [x * factor if k in (j, -1) else x for j, x in enumerate(numbers)]
                 for k in range(-1, len(numbers))
                 for factor in (step, 1 / step)
             ]
             better = self._hardest(
-                [best, *(Example.one_point(self.conjecture, move) for move in moves)]
+                [best, *(Candidate.one_point(self.conjecture, move) for move in moves)]
             )
             if self.needed(better) > self.needed(best) + WIDTH / 1000 and self.needed(best) < 10**9:
                 best = better
@@ -154,27 +163,28 @@ class Search:
                 step = simplest(float(step) ** 0.45, float(step) ** 0.55)
         return best
 
-    def _tidiest(self, witness: Example, level: Any) -> Example:
-        """A simple witness: one that attains the level if there is one, and else one that nears it."""
+    def _simplest(self, extremal: Candidate, level: fmpq) -> Candidate:
+        """A simple extremal instance: one that attains the level if there is one, and else one that nears it."""
 
-        def attains(example: Example) -> bool:
-            return self.needed(example) == level
+        def attains(candidate: Candidate) -> bool:
+            return self.needed(candidate) == level
 
-        def nears(example: Example) -> bool:
-            return (needed := self.needed(example)) is not None and needed >= level - self._width(
-                level
-            )
+        def nears(candidate: Candidate) -> bool:
+            needed = self.needed(candidate)
+            return needed is not None and needed >= level - self._width(level)
 
-        exact = next(filter(attains, [*self.pool, witness]), None)
+        exact = next(filter(attains, [*self.pool, extremal]), None)
         if not exact and level.denominator < 10**4:
-            exact = next(filter(attains, [witness.shrunk(nears), *self._zeros(level)]), None)
-        return exact.shrunk(attains) if exact else witness.shrunk(nears)
+            exact = next(filter(attains, [extremal.shrunk(nears), *self._zeros(level)]), None)
+        return exact.shrunk(attains) if exact else extremal.shrunk(nears)
 
-    def _zeros(self, level: Any) -> Iterable[Example]:
+    def _zeros(self, level: fmpq) -> Iterable[Candidate]:
         """Instances at which the conjecture is exactly an equality, where it is linear."""
         ring = ring_of(self.conjecture)
-        goal = ring.laurent(gap(self.conjecture.with_constant(self.constant(level)).relation))
+        goal = ring.laurent(
+            difference(self.conjecture.with_constant(self.constant(level)).relation)
+        )
         for reciprocal, forms in refuter.linear_forms(ring, goal or {}, []):
             yield from islice(
-                refuter.Primal(self.conjecture, reciprocal, forms, whole=True).zeros(), 3
+                refuter.PrimalCone(self.conjecture, reciprocal, forms, whole=True).zeros(), 3
             )

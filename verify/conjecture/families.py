@@ -13,17 +13,21 @@ from flint import fmpq
 from ..library.optima import written_out_is_optimal, written_out_is_psd
 from ..library.reals import max_is
 from ..library.sums import norm_of_nonnegative
-from ..logic.normal import tidy
+from ..logic.normal import normalise
+from ..logic.polynomial import Polynomial
 from ..logic.substitution import substitute
-from ..logic.terms import Add, And, Eq, Mul, Rejected, Term, as_term
+from ..logic.terms import And, Eq, Rejected, Term, as_term
 from ..logic.values import value
+from ..notation.abbreviations import listed, psd
+from ..notation.arrays import Definition
 from ..notation.letters import SUBSCRIPTS
-from ..notation.words import Definition, listed, psd
-from ..tactics.derived import gap, opposite, rewritten_by
+from ..notation.structure import with_replaced, written_out
+from ..numerics.rationals import as_fmpq
+from ..tactics.derived import difference, opposite, rewritten_by
 from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma
 from ..tactics.steps import derive, have, know
-from .examples import Example, Shape
+from .candidates import Candidate, Shape
 from .model import CONSTANT, Conjecture
 from .prover import maxima
 from .refuter import shapes_for
@@ -32,7 +36,7 @@ c = sympy.Symbol("c")
 
 
 @dataclass
-class Family:
+class UnboundedFamily:
     """`kernels` holds SymPy matrices in c. `lemma` says that the conjecture fails on them."""
 
     kernels: dict[str, Any]
@@ -40,18 +44,18 @@ class Family:
 
 
 def unbounded(
-    conjecture: Conjecture, needed: Callable[[Example], Any], direction: int, two_points: bool
-) -> Family | None:
-    """`needed` is how far c must go in its direction to meet an example; None if c is of no help."""
+    conjecture: Conjecture, needed: Callable[[Candidate], Any], direction: int, two_points: bool
+) -> UnboundedFamily | None:
+    """`needed` is how far c must go in its direction to meet a candidate; None if c is of no help."""
 
     def grows(shapes: Sequence[Shape]) -> bool:
-        late = needed(Example.shaped(conjecture, shapes, 10**18))
+        late = needed(Candidate.shaped(conjecture, shapes, 10**18))
         return late is not None and late > 10**12
 
     for shapes in islice(filter(grows, shapes_for(conjecture, two_points)), 4):
         for steepness in (1, 2, 10, 1000, 10**6):
             if all(
-                Example.shaped(conjecture, shapes, steepness * (k + 1)).violates(
+                Candidate.shaped(conjecture, shapes, steepness * (k + 1)).violates(
                     conjecture.with_constant(direction * k)
                 )
                 for k in (0, 1, 10, 10**4, 10**8)
@@ -65,9 +69,11 @@ def unbounded(
     return None
 
 
-def _family(conjecture: Conjecture, shapes: Sequence[Shape], M: Any, direction: int) -> Family:
+def _family(
+    conjecture: Conjecture, shapes: Sequence[Shape], M: Any, direction: int
+) -> UnboundedFamily:
     """The optima in closed form, on the supports that they have when M is large."""
-    sample = Example.shaped(conjecture, shapes, 10**9)
+    sample = Candidate.shaped(conjecture, shapes, 10**9)
     size, zero = sample.size, sympy.zeros(sample.size)
     kernels = {
         name: sum(
@@ -77,9 +83,8 @@ def _family(conjecture: Conjecture, shapes: Sequence[Shape], M: Any, direction: 
     }
 
     def named(name: str, entries: Any) -> Any:
-        return Definition(
-            name.translate(SUBSCRIPTS).replace("_", "") + "({1})", [CONSTANT], listed(entries)
-        )(CONSTANT)
+        notation = name.translate(SUBSCRIPTS).replace("_", "") + "({1})"
+        return Definition(notation, [CONSTANT], listed(entries))(CONSTANT)
 
     def term(expression: Any) -> Term:
         return _as_term(expression, direction)
@@ -89,20 +94,24 @@ def _family(conjecture: Conjecture, shapes: Sequence[Shape], M: Any, direction: 
         for name, K in kernels.items()
     }
     svms, closed_forms = {}, {}
-    for place, (machine, weights) in enumerate((sample.alphas or {}).items(), 1):
-        K = sum((sympy.Rational(weight) * kernels[name] for name, weight in machine.weights), zero)
+    for place, (kernel_sum, weights) in enumerate((sample.alphas or {}).items(), 1):
+        K = sum(
+            (sympy.Rational(weight) * kernels[name] for name, weight in kernel_sum.weights), zero
+        )
         support, alpha = [i for i, weight in enumerate(weights) if weight], sympy.zeros(size, 1)
-        block = (K + sympy.eye(size) / sympy.Rational(machine.C) if machine.C else K).extract(
+        block = (K + sympy.eye(size) / sympy.Rational(kernel_sum.C) if kernel_sum.C else K).extract(
             support, support
         )
         for i, weight in zip(support, block.solve(sympy.ones(len(support), 1)), strict=True):
             alpha[i] = weight
         vector = named(f"α{place}", list(map(term, alpha)))
-        svms[machine] = machine.solution(arrays, vector, vector / as_term(machine.C or 1))
-        closed_forms[machine] = {"l1": term(sum(alpha)), "q": term((alpha.T * K * alpha)[0])}
+        svms[kernel_sum] = kernel_sum.solution(arrays, vector, vector / as_term(kernel_sum.C or 1))
+        closed_forms[kernel_sum] = {"l1": term(sum(alpha)), "q": term((alpha.T * K * alpha)[0])}
 
     meanings = conjecture.meanings(svms)
-    forms = {x: closed_forms[machine][name] for x, (name, machine) in conjecture.quantities.items()}
+    forms = {
+        x: closed_forms[kernel_sum][name] for x, (name, kernel_sum) in conjecture.quantities.items()
+    }
     fails = And(*conjecture.defined, opposite(conjecture.relation))
     far = {CONSTANT: fmpq(direction * 10**9)}
 
@@ -112,8 +121,8 @@ def _family(conjecture: Conjecture, shapes: Sequence[Shape], M: Any, direction: 
         for matrix in arrays.values():
             written_out_is_psd(matrix)
         equations = {}
-        for x, (name, machine) in conjecture.quantities.items():
-            facts = [norm_of_nonnegative(svms[machine].alpha, size)] if name == "l1" else []
+        for x, (name, kernel_sum) in conjecture.quantities.items():
+            facts = [norm_of_nonnegative(svms[kernel_sum].alpha, size)] if name == "l1" else []
             equations[x] = have(Eq(forms[x], meanings[x]), by=facts).theorem
         for below in (substitute(each, forms) for each in conjecture.denominators):
             _holds_throughout(below > 0 if value(below, far) > 0 else below < 0, far)
@@ -125,18 +134,20 @@ def _family(conjecture: Conjecture, shapes: Sequence[Shape], M: Any, direction: 
         *(svm.optimal.formula for svm in svms.values()),
         substitute(fails, meanings),
     )
-    return Family(kernels, Lemma(CONSTANT >= 0 if direction > 0 else CONSTANT <= 0, shows, proof))
+    return UnboundedFamily(
+        kernels, Lemma(CONSTANT >= 0 if direction > 0 else CONSTANT <= 0, shows, proof)
+    )
 
 
 def _holds_throughout(relation: Term, far: Any) -> Fact:
     """Each max is taken to go, for every c, the way that it goes for a large one."""
-    atoms = list(maxima(tidy(gap(relation))))
+    atoms = list(maxima(normalise(difference(relation))))
     if not atoms:
         return have(relation, why="clearing denominators")
     atom = atoms[-1]
     loser, winner = sorted(atom.args, key=lambda side: value(side, far))
     chosen = derive(Eq(atom, winner), by=max_is(winner, loser, derive(loser <= winner)))
-    simpler = type(relation)(0, tidy(gap(relation)).xreplace({atom: winner}))
+    simpler = type(relation)(0, with_replaced(normalise(difference(relation)), {atom: winner}))
     return derive(relation, by=_holds_throughout(simpler, far), rewriting=chosen)
 
 
@@ -145,14 +156,8 @@ def _as_term(expression: Any, direction: int) -> Term:
     size = CONSTANT if direction > 0 else -CONSTANT
 
     def polynomial(part: Any) -> Term:
-        terms = [
-            Mul(
-                *([k] if k != 1 or not power else []),
-                *([size if power == 1 else size**power] if power else []),
-            )
-            for (power,), k in sympy.Poly(part, c).terms()
-        ]
-        return Add(*terms)
+        terms = sympy.Poly(part, c).terms()
+        return written_out(Polynomial(((size,) * power, as_fmpq(k)) for (power,), k in terms))
 
     above, below = sympy.fraction(sympy.cancel(sympy.sympify(expression).subs(c, direction * c)))
     return polynomial(above) if below == 1 else polynomial(above) / polynomial(below)

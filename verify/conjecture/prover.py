@@ -14,20 +14,23 @@ from typing import Any
 
 from ..library.optima import positive, tight
 from ..library.reals import max_is, square
-from ..logic.normal import normal, tidy
-from ..logic.rules import Theorem
+from ..logic.normal import normal, normalise
+from ..logic.rules import Theorem, assume
 from ..logic.substitution import substitute
 from ..logic.terms import REAL, Add, Eq, Max, Rejected, Term, Variable, implying
-from ..notation.words import psd, total
-from ..tactics.derived import gap, rewritten_by, use
-from ..tactics.facts import Fact, Hypothesis, Line, Progress, current
-from ..tactics.fractions import cleared
-from ..tactics.leftover import Stuck
-from ..tactics.scope import Scope
-from ..tactics.steps import by_cases, closed, derive, have, know, run, suppose, weighted_sum
-from .certificates import Certificate, Laurent, Ring
-from .cone import Inequality
+from ..notation.abbreviations import psd, total
+from ..notation.lines import Line
+from ..notation.structure import with_replaced
+from ..tactics.denominators import cleared
+from ..tactics.derived import difference, rewritten_by, use
+from ..tactics.facts import Fact, Hypothesis
+from ..tactics.lemma import new_scope
+from ..tactics.residual import Stuck
+from ..tactics.state import ProofState, current, generalised
+from ..tactics.steps import by_cases, derive, have, know, suppose, weighted_sum
+from .cone import ValidInequality
 from .model import Conjecture
+from .positivstellensatz import Decomposition, Laurent, LaurentRing
 
 MAX_CASES = 200
 
@@ -51,42 +54,43 @@ class Proof:
         know(Fact(self.theorem))
 
 
-def ring_of(conjecture: Conjecture) -> Ring:
-    machines = conjecture.machines
-    totals = [Variable(f"{'q' if each.C is None else 'l1'}({each})", REAL) for each in machines]
+def ring_of(conjecture: Conjecture) -> LaurentRing:
+    """The polynomials in the conjecture's quantities."""
+    sums = conjecture.sums
+    totals = [Variable(f"{'q' if each.C is None else 'l1'}({each})", REAL) for each in sums]
     qs: dict[int, Term] = {
-        machines.index(machine): x
-        for x, (name, machine) in conjecture.quantities.items()
-        if name == "q" and machine.C is not None
+        sums.index(kernel_sum): x
+        for x, (name, kernel_sum) in conjecture.quantities.items()
+        if name == "q" and kernel_sum.C is not None
     }
-    return Ring(conjecture, totals, qs)
+    return LaurentRing(conjecture, totals, qs)
 
 
 @dataclass
 class Prover:
     conjecture: Conjecture
     thorough: bool
-    assumed: dict[Term, tuple[Inequality, Any]] = field(default_factory=dict)
+    assumed: dict[Term, tuple[ValidInequality, Any]] = field(default_factory=dict)
     cases: int = 0
 
     def prove(self) -> Proof:
         """Raises NoProof."""
         conjecture, self.ring = self.conjecture, ring_of(self.conjecture)
-        ring, machines = self.ring, conjecture.machines
+        ring, sums = self.ring, conjecture.sums
         # Without slack, q and ‖α‖₁ are one variable.
         merged = {
-            x: ring.variables[machines.index(machine)]
-            for x, (_, machine) in conjecture.quantities.items()
-            if machine.C is None
+            x: ring.variables[sums.index(kernel_sum)]
+            for x, (_, kernel_sum) in conjecture.quantities.items()
+            if kernel_sum.C is None
         }
         relation = substitute(conjecture.relation, merged)
         defined = [substitute(formula, merged) for formula in conjecture.defined]
         signs = [x > 0 if k < ring.count else x >= 0 for k, x in enumerate(ring.variables)]
-        algebra, svms = Progress(Scope()), Progress(Scope())
+        algebra, svms = ProofState(new_scope()), ProofState(new_scope())
         try:
-            run(lambda: self._by_cases(relation, []), [signs, defined], algebra)
-            general = closed(algebra.last, ring.variables, [*signs, *self.assumed, *defined])
-            run(lambda: self._of_the_svms(general), conjecture.given, svms)
+            algebra.run(lambda: self._by_cases(relation, []), [*signs, *defined])
+            general = generalised(algebra.last, ring.variables, [*signs, *self.assumed, *defined])
+            svms.run(lambda: self._of_the_svms(general), conjecture.statement.premises)
         except Rejected as failure:
             raise NoProof from failure
         last = Line(conjecture.relation, "the conjecture")
@@ -100,7 +104,7 @@ class Prover:
                 for side in (goal.first <= goal.second, goal.second <= goal.first)
             ]
             return derive(goal, by=both)
-        if (atom := next(maxima(tidy(gap(goal))), None)) is None:
+        if (atom := next(maxima(normalise(difference(goal))), None)) is None:
             try:
                 return self._polynomial(goal, conditions)
             except NoProof:
@@ -119,11 +123,15 @@ class Prover:
         for winner, loser in (atom.args, atom.args[::-1]):
             with suppose(loser <= winner) as block:
                 chosen = derive(Eq(atom, winner), by=max_is(winner, loser))
-                rivals = [tidy(winner - each) for each in _contenders(loser)]
-                inner = [tidy(c.xreplace({atom: winner})) for c in conditions] + rivals
+                competitors = [normalise(winner - each) for each in _contenders(loser)]
+                inner = [
+                    normalise(with_replaced(c, {atom: winner})) for c in conditions
+                ] + competitors
                 for condition in inner:
                     derive(condition >= 0, by=block.given, rewriting=chosen)
-                simpler = type(goal)(0, tidy(tidy(gap(goal)).xreplace({atom: winner})))
+                simpler = type(goal)(
+                    0, normalise(with_replaced(normalise(difference(goal)), {atom: winner}))
+                )
                 derive(goal, by=self._by_cases(simpler, inner), rewriting=chosen)
             blocks.append(block)
         return by_cases(*blocks)
@@ -132,7 +140,7 @@ class Prover:
         usable = {c: found for c in conditions if (found := self.ring.laurent(c))}
 
         def finish(relation: Term) -> Theorem:
-            if (polynomial := self.ring.laurent(gap(relation))) is None:
+            if (polynomial := self.ring.laurent(difference(relation))) is None:
                 raise NoProof
             for thorough in [False, True][: 1 + self.thorough]:
                 for certificate in islice(
@@ -144,14 +152,12 @@ class Prover:
 
         if (theorem := cleared(goal, current().scope, finish)) is None:
             raise NoProof
-        return (
-            have(goal, by=Fact(theorem), why="the goal, in this case")
-            if conditions
-            else derive(goal, by=Fact(theorem))
-        )
+        if conditions:
+            return have(goal, by=Fact(theorem), why="the goal, in this case")
+        return derive(goal, by=Fact(theorem))
 
     def _from_certificate(
-        self, relation: Term, found: Certificate, conditions: list[Term]
+        self, relation: Term, found: Decomposition, conditions: list[Term]
     ) -> Theorem | None:
         parts: list[tuple[Term, Fact]] = [
             (factor, Hypothesis(form >= 0, "proved above"))
@@ -162,21 +168,15 @@ class Prover:
             for factor, k in found.conditions
         ]
         parts += [(factor, square(base)) for factor, base in found.squares if normal(base).degree]
-        spare = Add(
-            *(factor * base**2 for factor, base in found.squares if not normal(base).degree)
-        )
+        excess = Add(*(factor * x**2 for factor, x in found.squares if not normal(x).degree))
         shown, scope = len(current().lines), current().scope
         try:
             added = weighted_sum(parts)
-            same = cleared(
-                Eq(gap(relation), gap(added.formula) + spare),
-                scope,
-                lambda rest: derive(rest).theorem,
-            )
+            identity = Eq(difference(relation), difference(added.formula) + excess)
+            same = cleared(identity, scope, lambda rest: derive(rest).theorem)
             assert same
-            theorem = derive(
-                relation, by=[added, Fact(same), derive(type(relation)(0, spare))]
-            ).theorem
+            sign = derive(type(relation)(0, excess))
+            theorem = derive(relation, by=[added, Fact(same), sign]).theorem
         except Stuck:  # as when the goal is strict, and nothing is to spare
             del current().lines[shown:]
             return None
@@ -205,20 +205,15 @@ class Prover:
         # That is the conjecture with Σα for each q and ‖α‖₁ that equals it. Put those back.
         pattern = implying(conjecture.defined, conjecture.relation)
         equations = {}
-        for x, (name, machine) in conjecture.quantities.items():
-            svm = conjecture.svms[machine]
+        for x, (name, kernel_sum) in conjecture.quantities.items():
+            svm = conjecture.svms[kernel_sum]
             if name == "l1":
                 equations[x] = derive(Eq(total(svm.alpha), svm.l1), by=svm.l1_is_total).theorem
             else:
-                equations[x] = (
-                    tight(svm) if machine.C is None else derive(Eq(svm.q, svm.q))
-                ).theorem
-        theorem = rewritten_by(pattern, equations, theorem)
-        theorem = use(
-            theorem,
-            *(Hypothesis(conjecture.spelled_out(each)).theorem for each in conjecture.defined),
-        )
-        know(Fact(theorem))
+                equation = tight(svm) if kernel_sum.C is None else derive(Eq(svm.q, svm.q))
+                equations[x] = equation.theorem
+        nonzero = (assume(conjecture.about_optima(each)) for each in conjecture.defined)
+        know(Fact(use(rewritten_by(pattern, equations, theorem), *nonzero)))
 
 
 def maxima(term: Term) -> Iterator[Term]:
@@ -230,8 +225,6 @@ def maxima(term: Term) -> Iterator[Term]:
 
 
 def _contenders(term: Term) -> list[Term]:
-    return (
-        [part for operand in term.args for part in _contenders(operand)]
-        if isinstance(term, Max)
-        else [term]
-    )
+    if not isinstance(term, Max):
+        return [term]
+    return [part for operand in term.args for part in _contenders(operand)]

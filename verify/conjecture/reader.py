@@ -5,20 +5,22 @@ from __future__ import annotations
 import ast
 import re
 import warnings
+from collections import defaultdict
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NoReturn
 
+from flint import fmpq
+
 from ..errors import BadInput, printable
 from ..logic.normal import normal
-from ..logic.terms import REAL, Eq, Max, Rejected, Term, Variable, as_term
+from ..logic.terms import REAL, Add, Eq, Max, Rejected, Term, Variable, as_term
 from ..logic.values import value
-from ..notation.words import Min
-from ..numerics.rationals import as_fmpq
-from .model import CONSTANT, Conjecture, Machine
+from ..notation.abbreviations import Min
+from .model import CONSTANT, Conjecture, KernelSum
 
-MAX_LENGTH, MAX_DEPTH, MAX_EXPONENT, MAX_MACHINES, MAX_KERNELS, MAX_DIGITS = 2000, 60, 8, 24, 20, 40
-MAX_BITS, TOO_LARGE = 300, "this comes to a number with more than 90 digits above or below the line"
+MAX_LENGTH, MAX_DEPTH, MAX_EXPONENT, MAX_SVMS, MAX_KERNELS, MAX_DIGITS = 2000, 60, 8, 24, 20, 90
+TOO_LARGE = f"this comes to a number with more than {MAX_DIGITS} digits above or below the line"
 SPELLINGS = {"≤": "<=", "≥": ">=", "−": "-", "·": "*", "×": "*", "^": "**"}
 HINTS = {
     r"[0-9)] ?[Kq(]": "a product is written 2*K1",
@@ -33,6 +35,8 @@ Weights = dict[str, Fraction]
 
 def read(text: str, with_constant: bool = False) -> Conjecture:
     """Raises BadInput, which points at the place. `with_constant` allows the unknown c."""
+    if not isinstance(text, str):
+        raise BadInput(f"an inequality is text, and this is {type(text).__name__}")
     if len(text) > MAX_LENGTH:
         raise BadInput(
             f"the inequality has {len(text):,} characters, and the limit is {MAX_LENGTH:,}"
@@ -43,16 +47,13 @@ def read(text: str, with_constant: bool = False) -> Conjecture:
 class _Reader:
     def __init__(self, text: str, with_constant: bool) -> None:
         self.text, self.with_constant = text, with_constant
-        self.quantities: dict[Variable, tuple[str, Machine]] = {}
+        self.quantities: dict[Variable, tuple[str, KernelSum]] = {}
         self.spellings: dict[str, str] = {}
         self.denominators: list[Term] = []
 
     def fail(self, place: Any, complaint: str) -> NoReturn:
-        start, end = (
-            (place, place + 1)
-            if isinstance(place, int)
-            else (place.col_offset, place.end_col_offset)
-        )
+        is_node = isinstance(place, ast.AST)
+        start, end = (place.col_offset, place.end_col_offset) if is_node else (place, place + 1)
         pointer = " " * start + "^" * max(1, end - start)
         raise BadInput(f"{complaint}\n  {printable(self.text)}\n  {pointer}")
 
@@ -63,20 +64,14 @@ class _Reader:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(self.text, mode="eval").body
         except SyntaxError as error:
-            place = min(
-                max((error.offset or 0) - 1, 0) if error.offset else len(self.text), len(self.text)
-            )
-            hint = "".join(
-                f"; {advice}" for mistake, advice in HINTS.items() if re.search(mistake, self.text)
-            )
+            place = min(error.offset - 1, len(self.text)) if error.offset else len(self.text)
+            hint = "".join(f"; {x}" for slip, x in HINTS.items() if re.search(slip, self.text))
             self.fail(place, f"cannot read this ({error.msg.partition('.')[0]}){hint}")
         except (RecursionError, MemoryError):
             self.fail(0, f"this is nested more than {MAX_DEPTH} deep")
-        if (
-            not isinstance(tree, ast.Compare)
-            or len(tree.ops) != 1
-            or type(tree.ops[0]) not in COMPARISONS
-        ):
+        if not isinstance(tree, ast.Compare) or [type(x) in COMPARISONS for x in tree.ops] != [
+            True
+        ]:
             self.fail(tree, "write exactly one of <=, >=, ==, < and >, as in q(K1+K2) <= q(K1)")
         try:
             sides = self.term(tree.left, 0), self.term(tree.comparators[0], 0)
@@ -94,7 +89,7 @@ class _Reader:
 
     def term(self, node: ast.expr, depth: int) -> Term:
         term = self._term(node, depth)
-        if any(c.height_bits() > MAX_BITS for c in normal(term).coefficients.values()):
+        if any(map(_is_too_large, normal(term).coefficients.values())):
             self.fail(node, TOO_LARGE)
         return term
 
@@ -115,20 +110,16 @@ class _Reader:
                 return base**exponent if exponent >= 0 else 1 / self.divisor(left, base**-exponent)
             case ast.BinOp(left, ast.Div(), right):
                 return self.term(left, depth + 1) / self.divisor(right, self.term(right, depth + 1))
-            case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() as sign, right):
-                a, b = self.term(left, depth + 1), self.term(right, depth + 1)
-                return (
-                    a + b
-                    if isinstance(sign, ast.Add)
-                    else a - b
-                    if isinstance(sign, ast.Sub)
-                    else a * b
-                )
+            case ast.BinOp(left, ast.Mult(), right):
+                return self.term(left, depth + 1) * self.term(right, depth + 1)
+            case ast.BinOp(_, ast.Add() | ast.Sub()):
+                parts = [(self.term(part, depth + 1), minus) for part, minus in _summands(node)]
+                return Add(*(-part if minus else part for part, minus in parts))
             case ast.Call(
                 ast.Name("max" | "Max" | "min" | "Min" as name), [_, _, *_] as operands, []
             ):
-                parts = [self.term(operand, depth + len(operands)) for operand in operands]
-                return reduce(Max if name.lower() == "max" else Min, parts)
+                terms = [self.term(operand, depth + len(operands)) for operand in operands]
+                return reduce(Max if name.lower() == "max" else Min, terms)
             case ast.Call(ast.Name("q" | "l1" as name)):
                 return self.quantity(name, node, depth)
             case ast.Call(ast.Name(name)) if name.lower() in ("max", "min"):
@@ -176,10 +167,8 @@ class _Reader:
         match node:
             case ast.Constant(int() | float()):
                 typed = self.text[node.col_offset : node.end_col_offset]
-                if not re.fullmatch(rf"[0-9.]{{1,{MAX_DIGITS}}}([eE][-+]?[0-3]?[0-9])?", typed):
-                    self.fail(
-                        node, f"a number is a decimal of {MAX_DIGITS} digits at most, within 1e±39"
-                    )
+                if not re.fullmatch(r"[0-9.]+([eE][-+]?[0-9]{1,2})?", typed):
+                    self.fail(node, f"a number is a decimal of {MAX_DIGITS} digits at most")
                 return Fraction(typed)
             case ast.Call(ast.Name("Rational"), [above, below], []):
                 node = ast.copy_location(ast.BinOp(above, ast.Div(), below), node)
@@ -197,18 +186,18 @@ class _Reader:
             self.fail(call.args[0], "a kernel's weight cannot be negative")
         if not any(weights.values()):
             self.fail(call.args[0], "the weights are all zero, so there is no kernel here")
-        if any(as_fmpq(weight).height_bits() > MAX_BITS for weight in weights.values()):
+        if any(map(_is_too_large, weights.values())):
             self.fail(call.args[0], TOO_LARGE)
         C = self.number(call.keywords[0].value, depth + 1) if call.keywords else None
         if C is not None and C <= 0:
             self.fail(call.keywords[0].value, "C must be positive")
-        machine = Machine(tuple(sorted(pair for pair in weights.items() if pair[1])), C)
-        variable = Variable(f"{name}({machine})", REAL)
-        self.quantities[variable] = name, machine
-        machines = {each for _, each in self.quantities.values()}
-        if len(machines) > MAX_MACHINES:
-            self.fail(call, f"the limit is {MAX_MACHINES} different SVMs")
-        if len({kernel for each in machines for kernel in each.kernels}) > MAX_KERNELS:
+        kernel_sum = KernelSum(tuple(sorted(pair for pair in weights.items() if pair[1])), C)
+        variable = Variable(f"{name}({kernel_sum})", REAL)
+        self.quantities[variable] = name, kernel_sum
+        sums = {each for _, each in self.quantities.values()}
+        if len(sums) > MAX_SVMS:
+            self.fail(call, f"the limit is {MAX_SVMS} different SVMs")
+        if len({kernel for each in sums for kernel in each.kernels}) > MAX_KERNELS:
             self.fail(call, f"the limit is {MAX_KERNELS} kernels")
         return variable
 
@@ -224,11 +213,16 @@ class _Reader:
                 if (other := self.spellings.setdefault(name.replace("_", ""), name)) != name:
                     self.fail(node, f"{name} and {other} look like one kernel; spell it one way")
                 return {name: Fraction(1)}
-            case ast.BinOp(left, ast.Add(), right):
-                a, b = self.kernel(left, depth + 1), self.kernel(right, depth + 1)
-                return {name: a.get(name, Fraction(0)) + b.get(name, Fraction(0)) for name in a | b}
-            case ast.BinOp(_, ast.Sub(), part) | ast.UnaryOp(ast.USub(), part):
-                self.fail(part, "a kernel's weight cannot be negative")
+            case ast.BinOp(_, ast.Add() | ast.Sub()) | ast.UnaryOp(ast.USub()):
+                weights: Weights = defaultdict(Fraction)
+                for part, minus in (
+                    [(node.operand, True)] if isinstance(node, ast.UnaryOp) else _summands(node)
+                ):
+                    if minus:
+                        self.fail(part, "a kernel's weight cannot be negative")
+                    for name, weight in self.kernel(part, depth + 1).items():
+                        weights[name] += weight
+                return weights
             case ast.BinOp(left, ast.Mult() | ast.Div() as sign, right):
                 if isinstance(sign, ast.Mult) and not mentions_kernel(left):
                     left, right = right, left
@@ -239,14 +233,19 @@ class _Reader:
                 if (factor := self.number(right, depth + 1)) < 0:
                     self.fail(right, "a kernel's weight cannot be negative")
                 if isinstance(sign, ast.Div):
-                    factor = (
-                        1 / factor
-                        if factor
-                        else self.fail(right, "this denominator is always zero")
-                    )
-                return {
-                    name: factor * weight for name, weight in self.kernel(left, depth + 1).items()
-                }
-        self.fail(
-            node, "a kernel is a name that starts with K, or a weighted sum such as K1 + 2*K2"
-        )
+                    factor = 1 / (factor or self.fail(right, "this denominator is always zero"))
+                return {name: factor * w for name, w in self.kernel(left, depth + 1).items()}
+        self.fail(node, "a kernel is a name that starts with K, or a weighted sum like K1 + 2*K2")
+
+
+def _summands(node: ast.expr) -> list[tuple[ast.expr, bool]]:
+    """Each part of a sum, and whether it is subtracted. A long sum is one level of nesting."""
+    parts = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        parts.append((node.right, isinstance(node.op, ast.Sub)))
+        node = node.left
+    return [(node, False), *reversed(parts)]
+
+
+def _is_too_large(number: Fraction | fmpq) -> bool:
+    return abs(number.numerator) >= 10**MAX_DIGITS or number.denominator > 10**MAX_DIGITS

@@ -9,15 +9,16 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
+from ..crosschecks.draws import Draws, at_random
 from ..logic.polynomial import Polynomial
 from ..numerics.rationals import as_fmpq
-from .certificates import Laurent, Ring, shifted
+from .candidates import Candidate, Shape
 from .cone import comparable, members
-from .examples import Example, Shape
 from .model import Conjecture
-from .semidefinite import System, at, squares
+from .positivstellensatz import Laurent, LaurentRing, shifted
+from .semidefinite import MatrixInequalities, at
 
 Form = Sequence[Any]  # a coefficient for each SVM
 SCALES = [fmpq(10) ** power for power in (0, 1, -1, 2, -2, 4, -4, 8, -8, 16, -16, 48, -48)]
@@ -31,42 +32,38 @@ SHAPES_TRIED = 1500
 
 def shapes_for(conjecture: Conjecture, two_points: bool) -> Iterator[Sequence[Shape]]:
     """A shape for each kernel: every choice, or a sample if there are too many."""
-    menu, count, random = (
-        TWO_POINTS if two_points else ONE_POINT,
-        len(conjecture.kernels),
-        Random(0),
-    )
+    menu, count = TWO_POINTS if two_points else ONE_POINT, len(conjecture.kernels)
+    random = Random(0)
     if len(menu) ** count <= SHAPES_TRIED:
         return product(menu, repeat=count)
     return (random.choices(menu, k=count) for _ in range(SHAPES_TRIED))
 
 
-def on_several_points(conjecture: Conjecture) -> Iterator[Example]:
-    for M in (10, 10**4, 10**12):
-        yield from (
-            Example.shaped(conjecture, shapes, M) for shapes in shapes_for(conjecture, True)
-        )
+def on_several_points(conjecture: Conjecture) -> Iterator[Candidate]:
+    """Extreme shapes on two points, many orthogonal points, and then matrices drawn at random."""
+    for M, shapes in product((10, 10**4, 10**12), shapes_for(conjecture, two_points=True)):
+        yield Candidate.shaped(conjecture, shapes, M)
     for times in (4, 12, 32):  # with slack, size alone can break a bound that has a constant in it
-        yield from (each.repeated(times) for each in islice(on_one_point(conjecture, 8), 5))
+        yield from (each.repeated(times) for each in islice(on_one_point(conjecture, 0), 5))
+    for size in (2, 3):
+        yield from _drawn(conjecture, size, 200)
 
 
-def on_one_point(conjecture: Conjecture, count: int) -> Iterator[Example]:
-    """Equal kernels first, then small whole numbers, and then any sizes."""
-    size, random = len(conjecture.kernels), Random(0)
-    ones = Example.one_point(conjecture, [1] * size)
-    yield from map(ones.scaled, SCALES)
-    for small in islice(product([1, 2, 0, 10], repeat=size), count // 2):
-        yield Example.one_point(conjecture, small)
-    for _ in range(count // 2):
-        spread = random.choice([0, 1, 3, 8])
-        numbers = [
-            random.randint(0, 9) * fmpq(10) ** random.randint(-spread, spread) for _ in range(size)
-        ]
-        yield Example.one_point(conjecture, numbers)
+def on_one_point(conjecture: Conjecture, count: int) -> Iterator[Candidate]:
+    """Equal kernels at each scale, and then this many that are drawn at random."""
+    yield from map(Candidate.one_point(conjecture, [1] * len(conjecture.kernels)).scaled, SCALES)
+    yield from _drawn(conjecture, 1, count)
+
+
+def _drawn(conjecture: Conjecture, size: int, count: int) -> Iterator[Candidate]:
+    random = Random(0)
+    for _ in range(count):
+        draws = Draws(at_random(random), SCALES[: random.choice([1, 3, 9])])
+        yield Candidate(conjecture, [fmpq_mat(draws.psd_matrix(size)) for _ in conjecture.kernels])
 
 
 def linear_forms(
-    ring: Ring, goal: Laurent, conditions: Sequence[Laurent]
+    ring: LaurentRing, goal: Laurent, conditions: Sequence[Laurent]
 ) -> Iterator[tuple[bool, list[Form]]]:
     """The goal and the conditions as linear forms in q, or in 1/q, where they are such up to a monomial."""
     owners = [*range(ring.count), *ring.slack_places]
@@ -83,19 +80,18 @@ def linear_forms(
 
     for reciprocal in (False, True):
         if main := form(goal, reciprocal, whole=False):
-            yield (
-                reciprocal,
-                [main, *filter(None, (form(each, reciprocal, True) for each in conditions))],
-            )
+            others = filter(None, (form(each, reciprocal, whole=True) for each in conditions))
+            yield reciprocal, [main, *others]
 
 
 def random_forms(conjecture: Conjecture, count: int) -> Iterator[tuple[bool, list[Form]]]:
+    """Linear forms whose minima are the cone's extreme instances."""
     random = Random(0)
     for trial in range(count):
-        yield bool(trial % 2), [[fmpq(random.randint(-9, 9)) for _ in conjecture.machines]]
+        yield bool(trial % 2), [[fmpq(random.randint(-9, 9)) for _ in conjecture.sums]]
 
 
-class Primal:
+class PrimalCone:
     """The cone of cone.py itself. A point of it is an instance, with one point for each SVM.
 
     Slack is left out, so for an SVM that has some, these are only guesses.
@@ -104,9 +100,9 @@ class Primal:
     def __init__(
         self, conjecture: Conjecture, reciprocal: bool, forms: Sequence[Form], whole: bool = False
     ) -> None:
-        self.conjecture, self.reciprocal, self.system = conjecture, reciprocal, System()
+        self.conjecture, self.reciprocal, self.system = conjecture, reciprocal, MatrixInequalities()
         self.weights = c = [
-            {name: as_fmpq(w) for name, w in each.weights} for each in conjecture.machines
+            {name: as_fmpq(w) for name, w in each.weights} for each in conjecture.sums
         ]
         everyone = list(range(len(c)))
         self.members = dict.fromkeys(conjecture.kernels, everyone) if whole else members(c)
@@ -124,10 +120,8 @@ class Primal:
         for a, b in product(everyone, repeat=2) if whole else comparable(c):
             self.system.nonnegative(reach(a, b) - (a != b) * self.sizes[a if reciprocal else b])
         self.usual = [sum(each.values()) ** (1 if reciprocal else -1) for each in c]  # at Kₜ = [1]
-        self.system.equations.append(
-            Polynomial.total(s * (1 / u) for s, u in zip(self.sizes, self.usual, strict=True))
-            - len(c)
-        )
+        relative = (size * (1 / usual) for size, usual in zip(self.sizes, self.usual, strict=True))
+        self.system.equations.append(Polynomial.total(relative) - len(c))
         self.goal, *conditions = (self._linear(form) for form in forms)
         for condition in conditions:
             self.system.nonnegative(condition)
@@ -138,7 +132,7 @@ class Primal:
             size * (g / largest) for size, g in zip(self.sizes, form, strict=True)
         )
 
-    def lowest(self) -> Iterator[Example]:
+    def lowest(self) -> Iterator[Candidate]:
         """Instances near the form's minimum, nearer and nearer.
 
         A little of the instance Kₜ = [1] is mixed in, which makes every size positive and gives each
@@ -165,21 +159,15 @@ class Primal:
             for name, table in tables.items():
                 outside = np.setdiff1d(range(len(usual)), self.members[name])
                 ratio = max(float(sum(c.values()) / c[name]) for c in self.weights if name in c)
-                table[outside, -1] = (
-                    4
-                    * ratio
-                    * longest**2
-                    * (spans.max() if not self.reciprocal else 1)
-                    / (common * spans).min()
+                widest = 1 if self.reciprocal else spans.max()
+                table[outside, -1] = 4 * ratio * longest**2 * widest / (common * spans).min()
+                features[name] = fmpq_mat(
+                    [[as_fmpq(Fraction(f"{x:.12g}")) for x in row] for row in table]
                 )
-                features[name] = [[as_fmpq(Fraction(f"{x:.12g}")) for x in row] for row in table]
-            yield Example(
-                self.conjecture,
-                features,
-                {name: [1] * len(rows[0]) for name, rows in features.items()},
-            )
+            factors_in_order = map(features.__getitem__, self.conjecture.kernels)
+            yield Candidate(self.conjecture, [F * F.transpose() for F in factors_in_order])
 
-    def zeros(self) -> Iterator[Example]:
+    def zeros(self) -> Iterator[Candidate]:
         """Instances at which the form is exactly zero."""
         self.system.equations.append(self.goal)
         for block in self.blocks.values():
@@ -189,19 +177,11 @@ class Primal:
         for point in self.system.exact_points():
             spans = [1 if self.reciprocal else size.at(point) for size in self.sizes]
             if all(spans):
-                parts = {
-                    name: squares(at(block, point)) or [(0, [0] * len(spans))]
-                    for name, block in self.blocks.items()
-                }
-                features = {
-                    name: [[fmpq(v[a]) / span for _, v in pairs] for a, span in enumerate(spans)]
-                    for name, pairs in parts.items()
-                }
-                yield Example(
-                    self.conjecture,
-                    features,
-                    {name: [d for d, _ in pairs] for name, pairs in parts.items()},
+                unit = fmpq_mat(
+                    [[(a == b) / fmpq(x) for b in range(len(spans))] for a, x in enumerate(spans)]
                 )
+                blocks = (fmpq_mat(at(block, point)) for block in self.blocks.values())
+                yield Candidate(self.conjecture, [unit * block * unit for block in blocks])
 
 
 def _factor(matrix: np.ndarray) -> np.ndarray:

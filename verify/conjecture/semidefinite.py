@@ -14,7 +14,8 @@ from scipy import sparse
 from scipy.linalg import qr
 
 from ..logic.polynomial import Polynomial
-from ..numerics.rationals import as_fmpq
+from ..numerics.ldl import ldl
+from ..numerics.rationals import as_fmpq, simplest
 
 Block = list[list[Polynomial]]
 DENOMINATORS = [1, 2, 4, 12, 60, 10**3, 10**4, 10**6, 10**8, 10**12]
@@ -22,7 +23,7 @@ NEGLIGIBLE = [1e-8, 1e-6, 1e-4, 1e-2]  # eigenvalues below each in turn are take
 
 
 @dataclass
-class System:
+class MatrixInequalities:
     """Each block is PSD and each equation is zero. Entries are affine in unknowns 1, 2, …."""
 
     size: int = 0
@@ -120,34 +121,12 @@ class System:
         return entries.reshape(len(block), -1)
 
     def _is_solved_by(self, point: list[fmpq]) -> bool:
-        return all(squares(at(block, point)) is not None for block in self.blocks)
+        return all(ldl(at(block, point)) is not None for block in self.blocks)
 
 
-def at(block: Block, point: Sequence[Any]) -> list[list[Any]]:
+def at(block: Block, point: Sequence[fmpq]) -> list[list[fmpq]]:
+    """The block's entries at a point."""
     return [[fmpq(entry.at(point)) for entry in row] for row in block]
-
-
-def squares(matrix: list[list[Any]]) -> list[tuple[Any, list[Any]]] | None:
-    """Pairs (d, v) with d > 0 and matrix = Σ d·vvᵀ; or None if it is not PSD."""
-    found, order = [], range(len(matrix))
-    for k in order:
-        if (pivot := matrix[k][k]) > 0:
-            vector = [entry / pivot for entry in matrix[k]]
-            matrix = [[matrix[i][j] - matrix[k][i] * vector[j] for j in order] for i in order]
-            found.append((pivot, vector))
-        elif any(matrix[k]):
-            return None
-    return found
-
-
-def simplest(low: Any, high: Any) -> fmpq:
-    """The rational with the least denominator between two numbers."""
-    low, high = (x if isinstance(x, fmpq) else as_fmpq(Fraction(x)) for x in (low, high))
-    if high < 0:
-        return -simplest(-high, -low)
-    if (whole := max(low.ceil(), 0)) <= high:
-        return fmpq(whole)
-    return whole - 1 + 1 / simplest(1 / (high - whole + 1), 1 / (low - whole + 1))
 
 
 def _rounded(point: np.ndarray, equations: list[Polynomial]) -> Iterator[list[fmpq]]:

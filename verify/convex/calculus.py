@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..logic.normal import normal
-from ..logic.polynomial import Polynomial
-from ..logic.substitution import call, index_for, substitute, unfold
+from ..logic.substitution import call, head_form, index_for, substitute
 from ..logic.terms import Add, Apply, Lambda, Mul, Number, Power, Rejected, Sum, Term, Variable
 from ..notation.arrays import indices_for, term_of
 from ..notation.printer import text
-from .program import Program, Ranged, scaled
+from ..notation.structure import written_out
+from .program import Indexed, replacing, scaled
 
 
-def gradient(term: Term, variable: Any) -> Ranged:
+def gradient(term: Term, variable: Any) -> Indexed:
     shape = getattr(variable, "shape", ())
     indices = indices_for(len(shape), [term, variable])
     extents = tuple(zip(indices, shape, strict=True))
@@ -21,7 +21,7 @@ def gradient(term: Term, variable: Any) -> Ranged:
         if at != tuple(indices):
             raise Rejected(f"{text(term_of(variable))} must be summed over all of its entries")
         parts.append(coefficient)
-    return Ranged(extents, readable(normal(Add(*parts))))
+    return Indexed(extents, written_out(normal(Add(*parts))))
 
 
 def _partials(
@@ -30,7 +30,7 @@ def _partials(
     """Pairs (coefficient, indices): the differential is Σ coefficient · d variable[indices]."""
     if variable not in term.free:
         return
-    match term := unfold(term):
+    match term := head_form(term):
         case Variable() | Apply():
             yield Number(1), term.args[1:]
         case Add():
@@ -56,7 +56,7 @@ def _partials(
 
 
 def rescaled(term: Term, variables: Sequence[Any], factor: int) -> Term:
-    return substitute(term, Program.replacing(variables, [scaled(x, factor) for x in variables]))
+    return substitute(term, replacing(variables, [scaled(x, factor) for x in variables]))
 
 
 def curvature(term: Term, variables: Sequence[Any]) -> Term:
@@ -67,25 +67,15 @@ def curvature(term: Term, variables: Sequence[Any]) -> Term:
     if normal(even) == normal(term):
         return term
     unknowns = set(map(term_of, variables))
-    match term := unfold(term):
+    match term := head_form(term):
         case Add():
             parts = [curvature(part, variables) for part in term.args]
             return Add(*(part for part in parts if part != Number(0)))
         case Mul() if sum(bool(factor.free & unknowns) for factor in term.args) == 1:
             return Mul(*(curvature(f, variables) if f.free & unknowns else f for f in term.args))
         case Power(base):
-            return readable(normal(base - rescaled(base, variables, 0))) ** 2
+            return written_out(normal(base - rescaled(base, variables, 0))) ** 2
         case Sum(summand, low, high):
             i = index_for(summand, term.free)
             return Sum(Lambda(i, curvature(call(summand, i), variables)), low, high)
     return even
-
-
-def readable(polynomial: Polynomial) -> Term:
-    """As a term, with the positive and the short parts first."""
-    parts = []
-    for monomial, c in sorted(polynomial.items(), key=lambda pair: (pair[1] < 0, len(pair[0]))):
-        factors = sorted(monomial, key=lambda atom: (len(atom.args) > 0, isinstance(atom, Sum)))
-        factors = factors if c == 1 and factors else [Number(c), *factors]
-        parts.append(factors[0] if len(factors) == 1 else Mul(*factors))
-    return parts[0] if len(parts) == 1 else Add(*parts)

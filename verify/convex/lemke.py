@@ -1,51 +1,93 @@
-"""Small convex quadratic programs, solved by Lemke's method in exact or in high-precision numbers."""
+"""Small convex quadratic programs, solved by Lemke's method in rationals or in mpmath."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..logic.evaluator import Advice, Problem
+from ..logic.evaluator import Hint, Problem
 from ..logic.polynomial import Polynomial
 
+Scalar = Any  # a rational, a ball's midpoint or an mpmath number
+Convert = Callable[[Any], Scalar]
 MAX_PIVOTS = 2000
 BOX = 10**6
 
 
-def minimise(problem: Problem, number: Callable[[Any], Any], tolerance: Any = 0) -> Any:
-    """A minimiser and one multiplier per row; or None if the program is infeasible or unbounded."""
-    size, zero = problem.size, number(0)
-    # A free unknown is x⁺ − x⁻, and an equation is two inequalities.
-    rows = [(k, sign) for k, (_, equal) in enumerate(problem.rows) for sign in (1, -1)[: 1 + equal]]
-    order = 2 * size + len(rows)
-    matrix = [[zero] * order for _ in range(order)]
-    offset = [zero] * order
+class Optimum(NamedTuple):
+    """A minimiser, and a multiplier for each row."""
 
-    def halves(unknown: int) -> list[tuple[int, int]]:
-        return [(unknown - 1, 1), (size + unknown - 1, -1)]
+    point: list[Scalar]
+    multipliers: list[Scalar]
 
+
+def minimise(problem: Problem, number: Convert, tolerance: Scalar = 0) -> Optimum | None:
+    """Solve the KKT conditions in the arithmetic of `number`; None if there is no optimum."""
+    size, rows = problem.size, problem.rows
+    signs = {}  # a row that says x ≥ 0 needs no multiplier of its own: x takes its place
+    for k, (row, equal) in enumerate(rows):
+        if (
+            not equal
+            and len(row.coefficients) == 1 == row.degree
+            and min(row.coefficients.values()) > 0
+        ):
+            signs[next(iter(row.coefficients))[0] - 1] = k
+    others = [k for k in range(len(rows)) if k not in signs.values()]
+
+    # Row i is the Lagrangian's derivative in variable i, or a constraint. Its constant comes last.
+    order = size + len(others)
+    system = [[number(0)] * (order + 1) for _ in range(order)]
     for monomial, coefficient in problem.objective.items():
-        for i, sign in halves(monomial[0]) if monomial else ():
-            if len(monomial) == 1:
-                offset[i] += sign * coefficient
-            for j, other in halves(monomial[1]) if len(monomial) == 2 else ():
-                matrix[i][j] += sign * other * coefficient
-                matrix[j][i] += sign * other * coefficient
-    for j, (k, side) in enumerate(rows, 2 * size):
-        offset[j] += side * problem.rows[k][0].constant
-        for monomial, coefficient in problem.rows[k][0].items():
-            for i, sign in halves(monomial[0]) if monomial else ():
-                matrix[j][i] += side * sign * coefficient
-                matrix[i][j] -= side * sign * coefficient
-
-    if (z := complementary(matrix, offset, number, tolerance)) is None:
+        for i, j in {1: [(*monomial, 0)], 2: [monomial, monomial[::-1]]}.get(len(monomial), []):
+            system[i - 1][j - 1] += number(coefficient)
+    for j, k in enumerate(others, size):
+        for monomial, coefficient in rows[k][0].items():
+            system[j][i := (*monomial, 0)[0] - 1] += number(coefficient)
+            if monomial:
+                system[i][j] -= number(coefficient)
+    free = [i for i in range(size) if i not in signs]
+    free += [j for j, k in enumerate(others, size) if rows[k][1]]
+    if (z := _mixed_complementary(system, free, number, tolerance)) is None:
         return None
-    multipliers = [zero] * len(problem.rows)
-    for j, (k, side) in enumerate(rows, 2 * size):
-        multipliers[k] += side * z[j]
-    return [z[i] - z[size + i] for i in range(size)], multipliers
+
+    multipliers = dict(zip(others, z[size:], strict=True))
+    for i, k in signs.items():
+        multipliers[k] = _affine(system[i], z) / number(rows[k][0].coefficients[i + 1,])
+    return Optimum(z[:size], [multipliers[k] for k in range(len(rows))])
 
 
-def advice(problem: Problem, number: Callable[[Any], Any], tolerance: Any = 0) -> Advice:
+def _affine(row: list[Scalar], z: list[Scalar]) -> Scalar:
+    return sum((a * x for a, x in zip(row, z, strict=False) if a and x), row[-1])
+
+
+def _mixed_complementary(
+    system: list[list[Scalar]], free: list[int], number: Convert, tolerance: Scalar
+) -> list[Scalar] | None:
+    """As `complementary`, where the `free` variables may have any sign and their rows are zero.
+
+    Eliminating them leaves the dual program. One that cannot be eliminated is split in two.
+    """
+    rest, eliminated = dict(enumerate(system)), []
+    for i in free:
+        if rest[i][i] > tolerance:
+            eliminated.append((i, solved := [a / -rest[i][i] for a in rest[i]]))
+            del rest[i]
+            for k, row in rest.items():
+                if row[i] != 0:
+                    rest[k] = [a + row[i] * b if b else a for a, b in zip(row, solved, strict=True)]
+    halves = [(i, sign) for i in rest for sign in (1, -1)[: 1 + (i in free)]]
+    matrix = [[rest[i][j] * (sign * other) for j, other in halves] for i, sign in halves]
+    found = complementary(matrix, [rest[i][-1] * sign for i, sign in halves], number, tolerance)
+    if found is None:
+        return None
+    z = [number(0)] * len(system)
+    for (i, sign), part in zip(halves, found, strict=True):
+        z[i] += part * sign
+    for i, solved in reversed(eliminated):
+        z[i] = _affine(solved, z)
+    return z
+
+
+def hint(problem: Problem, number: Convert, tolerance: Scalar = 0) -> Hint:
     """For the evaluator: multipliers that show the objective nonnegative, or a point where not."""
     if (found := minimise(problem, number, tolerance)) is None:  # if unbounded, look inside a box
         walls = [
@@ -54,15 +96,15 @@ def advice(problem: Problem, number: Callable[[Any], Any], tolerance: Any = 0) -
             for side in (1, -1)
         ]
         boxed = minimise(replace(problem, rows=problem.rows + walls), number, tolerance)
-        return ("point", boxed[0]) if boxed else ("none", [])
-    point, multipliers = found
-    least = problem.objective.at(point)
-    return ("point", point) if least < -tolerance else ("multipliers", multipliers)
+        return ("point", boxed.point) if boxed else ("none", [])
+    if problem.objective.at(found.point) < -tolerance:
+        return "point", found.point
+    return "multipliers", found.multipliers
 
 
 def complementary(
-    matrix: list[list[Any]], offset: list[Any], number: Callable[[Any], Any], tolerance: Any
-) -> list[Any] | None:
+    matrix: list[list[Scalar]], offset: list[Scalar], number: Convert, tolerance: Scalar
+) -> list[Scalar] | None:
     """z ≥ 0 with w = offset + matrix·z ≥ 0 and zᵀw = 0.
 
     The tableau's columns are the values, then w, then z, then Lemke's artificial variable.

@@ -4,38 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-from ..logic.substitution import call, fresh, index_for, spelled_out, substitute
-from ..logic.terms import Add, And, Each, Eq, Implies, Le, Mul, Rejected, Term, Variable, Word
-from ..notation.arrays import Array, array, each, real, summation, term_of
+from ..logic.substitution import call, fresh, index_for, substitute, unfold
+from ..logic.terms import Add, And, Each, Eq, Implies, Le, Mul, Rejected, Term, Variable
+from ..notation.abbreviations import for_all
+from ..notation.arrays import Array, Definition, Operand, array, each, real, summation, term_of
 from ..notation.printer import text
-from ..notation.words import Definition, for_all
-from ..tactics.facts import Fact, Hypothesis, hypotheses_of
-
-if TYPE_CHECKING:
-    from .duality import Duality
-
-# The programs' words ("optimal", "feasible", "kkt"), so that instances can be made to satisfy them.
-MEANINGS: dict[Word, tuple[Program, str]] = {}
+from ..tactics.derived import conjuncts_of
+from ..tactics.facts import Fact, Given, Hypothesis, hypotheses_of
 
 
 @dataclass(frozen=True)
-class Ranged:
+class Indexed:
     """A term or a relation at each index of a box. With no indices it is just itself."""
 
     extents: tuple[tuple[Variable, Term], ...]
     body: Term
 
     @staticmethod
-    def read(formula: Term) -> Ranged:
+    def read(formula: Term) -> Indexed:
         extents: list[tuple[Variable, Term]] = []
-        while isinstance(formula := spelled_out(formula), Each) and formula.second == term_of(1):
+        while isinstance(formula := unfold(formula), Each) and formula.second == term_of(1):
             index = index_for(formula.first, {*formula.free, *dict(extents)})
             extents.append((index, formula.third))
             formula = call(formula.first, index)
-        return Ranged(tuple(extents), formula)
+        return Indexed(tuple(extents), formula)
 
     @property
     def shape(self) -> tuple[Term, ...]:
@@ -55,19 +49,18 @@ class Ranged:
         return term
 
 
-def like(variable: Any, name: str) -> Any:
-    return array(name, *variable.shape) if getattr(variable, "shape", ()) else real(name)
+def like(variable: object, name: str) -> Any:
+    """A new variable with this name, and the shape of the given one."""
+    return array(name, *shape) if (shape := getattr(variable, "shape", ())) else real(name)
 
 
-class Program:
+class QuadraticProgram:
     """Minimise or maximise a quadratic over `variables`, subject to affine constraints.
 
     `subject_to` maps each multiplier to its constraint, or is a list. `given` is what the
     parameters must satisfy, such as C > 0. `notation` says "is optimal", with {1}, {2}, … for the
-    parameters and then the variables.
+    parameters and then the variables. Reports print the `remark` wherever an optimum is assumed.
     """
-
-    may_be_unbounded = False  # if so, reports point out that an optimum is assumed to exist
 
     def __init__(
         self,
@@ -78,8 +71,9 @@ class Program:
         minimise: Term | None = None,
         maximise: Term | None = None,
         subject_to: Mapping[Any, Term] | Sequence[Term] = (),
-        given: Any = (),
+        given: Given = (),
         notation: str = "",
+        remark: str = "",
     ) -> None:
         objectives = [objective for objective in (minimise, maximise) if objective is not None]
         if len(objectives) != 1:
@@ -87,15 +81,12 @@ class Program:
         self.name, self.parameters, self.variables = name, list(parameters), list(variables)
         self.objective, self.minimises = objectives[0], maximise is None
         self.cost = self.objective if self.minimises else negated(self.objective)
-        self.given = hypotheses_of(given)
+        self.given, self.remark = hypotheses_of(given), remark
         self.arguments = [*self.parameters, *self.variables]
         formulas = list(subject_to.values() if isinstance(subject_to, Mapping) else subject_to)
-        self.constraints = [Ranged.read(formula) for formula in formulas]
-        self.multipliers = (
-            list(subject_to)
-            if isinstance(subject_to, Mapping)
-            else [like(each, f"lambda_{k}") for k, each in enumerate(self.constraints, 1)]
-        )
+        self.constraints = [Indexed.read(formula) for formula in formulas]
+        unnamed = [like(each, f"lambda_{k}") for k, each in enumerate(self.constraints, 1)]
+        self.multipliers = list(subject_to) if isinstance(subject_to, Mapping) else unnamed
         for multiplier, constraint in zip(self.multipliers, self.constraints, strict=True):
             if not isinstance(constraint.body, Le | Eq):
                 raise Rejected(f"a constraint is ≤, ≥ or =, which {text(constraint.body)} is not")
@@ -103,14 +94,14 @@ class Program:
                 raise Rejected(f"the multiplier of {text(constraint.body)} has the wrong shape")
 
         self.feasibility = And(*formulas)
-        self.rivals = self.copies(self.variables)
-        rival = self.replacing(self.variables, self.rivals)
-        theirs = substitute(self.objective, rival)
+        self.competitors = self.copies(self.variables)
+        competitor = replacing(self.variables, self.competitors)
+        theirs = substitute(self.objective, competitor)
         no_better = self.objective <= theirs if self.minimises else theirs <= self.objective
-        best = for_all(self.rivals, Implies(substitute(self.feasibility, rival), no_better))
-        optimal = And(self.feasibility, best)
-        self.optimal = self.define("optimal", notation or self.phrase("solves"), optimal)
-        self.feasible = self.define("feasible", self.phrase("is feasible in"), self.feasibility)
+        self.no_better = Implies(substitute(self.feasibility, competitor), no_better)
+        optimal = And(self.feasibility, for_all(self.competitors, self.no_better))
+        self.optimal = Definition(notation or self.phrase("solves"), self.arguments, optimal)
+        self.feasible = Definition(self.phrase("is feasible in"), self.arguments, self.feasibility)
 
     def __repr__(self) -> str:
         over = ", ".join(text(term_of(variable)) for variable in self.variables)
@@ -118,17 +109,11 @@ class Program:
         return aim + "".join(f"\n  subject to {text(each)}" for each in self.feasibility.args)
 
     def phrase(self, verb: str, extra: int = 0) -> str:
+        """The notation "(variables and `extra` more) verb Name(parameters)"."""
         slots = [f"{{{k}}}" for k in range(1, len(self.arguments) + extra + 1)]
         parameters, point = slots[: len(self.parameters)], slots[len(self.parameters) :]
         subject = point[0] if len(point) == 1 else f"({', '.join(point)})"
         return f"{subject} {verb} {self.name}({', '.join(parameters)})"
-
-    def define(
-        self, meaning: str, notation: str, body: Term, extra: Sequence[Any] = ()
-    ) -> Definition:
-        definition = Definition(notation, [*self.arguments, *extra], body)
-        MEANINGS[definition.word] = self, meaning
-        return definition
 
     def copies(self, variables: Sequence[Any]) -> list[Any]:
         """Primed variables of the same shapes, whose names the program does not use."""
@@ -139,50 +124,54 @@ class Program:
             taken.add(term_of(copies[-1]))
         return copies
 
-    @staticmethod
-    def replacing(variables: Sequence[Any], values: Sequence[Any]) -> dict[Any, Term]:
-        return dict(zip(map(term_of, variables), map(term_of, values), strict=True))
-
-    @cached_property
-    def duality(self) -> Duality:
-        """The Lagrangian, the KKT conditions and the dual, each with its proof."""
-        from .duality import Duality
-
-        return Duality(self)
-
     def solution(self, *arguments: Any) -> Solution:
         """The hypothesis that these variables solve the program with these parameters."""
         return Solution(self, arguments)
 
 
+class PointOf(Hypothesis):
+    """A hypothesis that an instance meets by solving the program at its own arguments.
+
+    The point is a KKT point, with its multipliers; or if `optimal` is false, any feasible one.
+    """
+
+    def __init__(self, program: QuadraticProgram, formula: Term, name: str, optimal: bool) -> None:
+        super().__init__(formula, name)
+        self.program, self.optimal = program, optimal
+
+
 class Solution:
     """`value` is the objective there; `optimal`, `feasible` and `beats` are facts about it."""
 
-    def __init__(self, program: Program, arguments: Sequence[Any]) -> None:
+    def __init__(self, program: QuadraticProgram, arguments: Sequence[Any]) -> None:
         self.program, self.arguments = program, list(arguments)
         self.point = self.arguments[len(program.parameters) :]
         self.values = program.optimal.bind(arguments)
         self.value = substitute(program.objective, self.values)
         name = f"optimality of {text(term_of(self.point[0]))}"
-        self.optimal: Fact = Hypothesis(program.optimal(*arguments), name, program.may_be_unbounded)
+        self.optimal: Fact = Hypothesis(program.optimal(*arguments), name, program.remark)
         self.hypotheses = [self.optimal]
 
     @property
     def feasible(self) -> Fact:
-        return Fact(self.optimal[0].theorem, ("feasibility",))
+        """That the point meets the constraints."""
+        feasible, _ = conjuncts_of(self.optimal.theorem)
+        return Fact(feasible, ("feasibility",))
 
-    def beats(self, *rival: Any) -> Fact:
-        """The objective is no better at the rival, which must be seen to be feasible."""
-        return self.optimal[1](*rival)
+    def beats(self, *competitor: Operand) -> Fact:
+        """The objective is no better at the competitor, which must be seen to be feasible."""
+        _, no_better = conjuncts_of(self.optimal.theorem)
+        return Fact(no_better, self.optimal.names)(*competitor)
 
-    def objective(self, *point: Any) -> Term:
-        rival = self.program.replacing(self.program.variables, point)
-        return substitute(self.program.objective, self.values | rival)
+    def objective(self, *point: Operand) -> Term:
+        """The objective at another point."""
+        competitor = replacing(self.program.variables, point)
+        return substitute(self.program.objective, self.values | competitor)
 
     def for_each(self, index: Variable, size: Term) -> Hypothesis:
         """The hypothesis that this holds at each value of an index in its arguments."""
         formula = each(index, size, self.optimal.formula)
-        return Hypothesis(formula, self.optimal.names[0], self.program.may_be_unbounded)
+        return Hypothesis(formula, self.optimal.names[0], self.program.remark)
 
     def at(self, index: Variable, value: Any, every: Fact) -> Self:
         """The solution at one value of the index, from the fact that `for_each` assumed."""
@@ -192,12 +181,18 @@ class Solution:
         return member
 
 
+def replacing(variables: Sequence[Operand], values: Sequence[Operand]) -> dict[Variable, Term]:
+    """The substitution of each value for its variable, be they numbers or arrays."""
+    return dict(zip(map(term_of, variables), map(term_of, values), strict=True))
+
+
 def _substituted(argument: Any, values: Mapping[Variable, Term]) -> Any:
     term = substitute(term_of(argument), values)
     return Array(term, argument.shape) if isinstance(argument, Array) else term
 
 
-def scaled(variable: Any, factor: Any) -> Any:
+def scaled(variable: Any, factor: Operand) -> Any:
+    """A number or an array, times a factor."""
     return factor * variable if isinstance(variable, Array) else term_of(factor) * variable
 
 

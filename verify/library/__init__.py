@@ -1,3 +1,1 @@
-"""Proved lemmas that any paper on SVMs needs."""
-
-from . import exponentials, reals  # noqa: F401  (registers what goes without saying about each operator)
+"""Proved lemmas about reals, sums, exponentials, sign vectors and the duals of the SVM."""

@@ -2,8 +2,8 @@
 
 from ..logic import axioms
 from ..logic.terms import FALSE, And, Exp, Log
+from ..notation.abbreviations import Eq, floor, log2, real_power, two_to
 from ..notation.arrays import integer, real
-from ..notation.words import Eq, floor, log2, real_power, two_to
 from ..tactics.facts import Fact
 from ..tactics.lemma import lemma
 from ..tactics.steps import derive, induction, know, suppose
@@ -50,11 +50,6 @@ def log_is() -> None:
     for low, high in ((x, Log(y)), (Log(y), x)):
         with suppose(low < high):
             derive(FALSE, by=[exp_increases(low, high), exp_of_log(y)])
-
-
-@lemma(x, given=x > 1, shows=Log(x) > 0, about=Log)
-def log_is_positive() -> None:
-    derive(Log(x) > 0, by=[log_increases(1, x), log_is(0, 1, exp_of_zero)])
 
 
 @lemma(x, y, given=[x > 0, y > 0], shows=Eq(Log(x * y), Log(x) + Log(y)))

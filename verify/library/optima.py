@@ -1,12 +1,13 @@
 """What holds at the optimum of an SVM dual, with slack or without; and how to show optimality."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..convex.program import QuadraticProgram, replacing
 from ..logic.substitution import substitute
 from ..logic.terms import FALSE, Term, as_term
+from ..notation.abbreviations import Eq, psd, squared_norm, total
 from ..notation.arrays import Array, array, each, summation, tabulate
-from ..notation.words import Eq, psd, squared_norm, total
 from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma, lemma
 from ..tactics.steps import derive, fix, have, know, suppose
@@ -52,7 +53,13 @@ def point(svm: SVM, weights: Array) -> list[Array]:
     return [weights] if svm.C is None else [weights, weights / svm.C]
 
 
-def _lemmas(svm: SVM) -> dict[str, Lemma]:
+class _AtOptimum(NamedTuple):
+    tight: Lemma
+    margins: Lemma
+    positive: Lemma
+
+
+def _lemmas(svm: SVM) -> _AtOptimum:
     given = [K, *([] if svm.C is None else [C > 0]), svm]
 
     @lemma(given=given, shows=Eq(total(alpha), inner(svm, alpha, alpha)))
@@ -68,14 +75,16 @@ def _lemmas(svm: SVM) -> dict[str, Lemma]:
     @lemma(beta, given=[given, beta >= 0], shows=total(beta) <= inner(svm, beta, alpha))
     def margins() -> None:
         """Every margin is at least 1."""
-        gain, bend = total(beta) - inner(svm, beta, alpha), inner(svm, beta, beta) / 2
+        gain, quadratic = total(beta) - inner(svm, beta, alpha), inner(svm, beta, beta) / 2
         least = [] if svm.C is None else [least_slack(svm)]
         with suppose(c > 0, c <= 1, for_any=[c]):
             step = svm.beats(*point(svm, alpha + c * beta))
             derive(
-                c * gain <= c**2 * bend, by=[step, symmetric(K, alpha, beta) * c], rewriting=least
+                c * gain <= c**2 * quadratic,
+                by=[step, symmetric(K, alpha, beta) * c],
+                rewriting=least,
             )
-        know(no_ascent(gain, bend))
+        know(no_ascent(gain, quadratic))
 
     @lemma(given=given, shows=total(alpha) > 0)
     def positive() -> None:
@@ -89,29 +98,32 @@ def _lemmas(svm: SVM) -> dict[str, Lemma]:
                 by=[spread, symmetric(K, alpha, ones) * c],
             )
         bound = discriminant(inner(svm, ones, alpha), inner(svm, ones, ones) + 1, norm)
-        reach = derive(inner(svm, ones, alpha) > 0)
+        overlap = derive(inner(svm, ones, alpha) > 0)
         with suppose(norm <= 0) as case:
-            derive(FALSE, by=[bound, reach * reach, case.given * (inner(svm, ones, ones) + 1)])
+            derive(FALSE, by=[bound, overlap * overlap, case.given * (inner(svm, ones, ones) + 1)])
 
-    return {"tight": tight, "margins": margins, "positive": positive}
+    return _AtOptimum(tight, margins, positive)
 
 
-_LEMMAS: dict[Any, dict[str, Lemma]] = {hard_margin: _lemmas(_hard), with_slack: _lemmas(_soft)}
+_LEMMAS: dict[QuadraticProgram, _AtOptimum] = {
+    hard_margin: _lemmas(_hard),
+    with_slack: _lemmas(_soft),
+}
 
 
 def tight(svm: SVM) -> Fact:
     """Σα = αᵀ(K + I/C)α."""
-    return _LEMMAS[svm.program]["tight"](svm.optimal)
+    return _LEMMAS[svm.program].tight(svm.optimal)
 
 
 def margins(svm: SVM, weights: Array) -> Fact:
     """Σβ ≤ βᵀ(K + I/C)α, for weights β ≥ 0."""
-    return _LEMMAS[svm.program]["margins"](svm.optimal, weights)
+    return _LEMMAS[svm.program].margins(svm.optimal, weights)
 
 
 def positive(svm: SVM) -> Fact:
     """Σα > 0."""
-    return _LEMMAS[svm.program]["positive"](svm.optimal)
+    return _LEMMAS[svm.program].positive(svm.optimal)
 
 
 @cache
@@ -119,42 +131,42 @@ def by_margins(program: Any) -> Lemma:
     """The KKT conditions of a dual, in K and α alone, imply that α is optimal."""
     slack = program.penalty is not None
     ridge: Any = program.penalty / C**2 if slack else 0
-    reach = tabulate({i: n}, summation(j, n, K[i, j] * alpha[j]) + ridge * alpha[i])
+    margin = tabulate({i: n}, summation(j, n, K[i, j] * alpha[j]) + ridge * alpha[i])
     arguments = [K, C, alpha, alpha / C] if slack else [K, alpha]
     given = [
         psd(K),
         *([C > 0] if slack else []),
         alpha >= 0,
-        reach >= 1,
-        Eq(total(alpha), alpha.T @ reach),
+        margin >= 1,
+        Eq(total(alpha), alpha.T @ margin),
     ]
     shows = program.optimal(*arguments)
 
     def proof() -> None:
-        rival, svm = program.rivals[0], program.solution(*arguments)
+        competitor, svm = program.competitors[0], program.solution(*arguments)
         feasible = substitute(
-            program.feasibility, program.replacing(program.variables, program.rivals)
+            program.feasibility, replacing(program.variables, program.competitors)
         )
-        with suppose(feasible, for_any=program.rivals):
-            step = rival - alpha
+        with suppose(feasible, for_any=program.competitors):
+            step = competitor - alpha
             facts = [
-                derive(each(i, n, rival[i] <= rival[i] * reach[i])),
-                symmetric(K, alpha, rival),
+                derive(each(i, n, competitor[i] <= competitor[i] * margin[i])),
+                symmetric(K, alpha, competitor),
                 derive(step.T @ K @ step >= 0),
             ]
             if slack:
-                theirs = program.rivals[1]
+                theirs = program.competitors[1]
                 with fix(i, n) as lowered:
-                    least = derive(rival[i] / C <= theirs[i])
+                    least = derive(competitor[i] / C <= theirs[i])
                     derive(
-                        (rival[i] / C) ** 2 <= theirs[i] ** 2,
-                        by=least * derive(rival[i] / C + theirs[i] >= 0),
+                        (competitor[i] / C) ** 2 <= theirs[i] ** 2,
+                        by=least * derive(competitor[i] / C + theirs[i] >= 0),
                     )
                 facts += [
                     lowered.summed() * program.penalty,
                     derive(ridge * squared_norm(step) >= 0),
                 ]
-            derive(svm.objective(*program.rivals) <= svm.value, by=facts)
+            derive(svm.objective(*program.competitors) <= svm.value, by=facts)
 
     return Lemma(given, shows, proof, "the KKT conditions", [K, alpha])
 

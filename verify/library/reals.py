@@ -1,9 +1,9 @@
 """Order, division, roots, powers and rounding."""
 
 from ..logic import axioms
-from ..logic.terms import FALSE, And, Ceiling, Exp, Inverse, Max, Not, Power, Sqrt
+from ..logic.terms import FALSE, And, Ceiling, Max, Sqrt
+from ..notation.abbreviations import Eq, absolute, for_all, two_to
 from ..notation.arrays import integer, real
-from ..notation.words import Eq, absolute, for_all, two_to
 from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
 from ..tactics.steps import by_cases, derive, induction, know, suppose
@@ -13,29 +13,6 @@ j, k = map(integer, "jk")
 square = Fact(axioms.square, ("a square is nonnegative",))
 next_power = Fact(axioms.next_power)
 exp_of_sum, exp_tangent = Fact(axioms.exp_of_sum), Fact(axioms.exp_tangent)
-
-
-@lemma(x, given=Not(Eq(x, 0)), shows=Eq(x / x, 1), about=Inverse)
-def inverse_cancels() -> None:
-    derive(Eq(x / x, 1), by=Fact(axioms.inverse)(x))
-
-
-@lemma(x, given=x > 0, shows=And(1 / x > 0, Eq(x / x, 1)), about=Inverse)
-def inverse_of_positive() -> None:
-    derive(Not(Eq(x, 0)))
-    derive(Eq(x / x, 1))
-    with suppose(Inverse(x) <= 0) as case:
-        derive(FALSE, by=case.given * x)
-
-
-@lemma(x, y, shows=And(x <= Max(x, y), y <= Max(x, y)), about=Max)
-def below_max() -> None:
-    goal = And(x <= Max(x, y), y <= Max(x, y))
-    with suppose(x <= y) as second:
-        derive(goal, by=Fact(axioms.maximum)(x, y))
-    with suppose(y <= x) as first:
-        derive(goal, by=Fact(axioms.maximum)(y, x))
-    by_cases(first, second)
 
 
 @lemma(x, y, z, given=[x <= z, y <= z], shows=Max(x, y) <= z)
@@ -52,11 +29,6 @@ def absolute_of_nonnegative() -> None:
     derive(Eq(absolute(x), x), by=max_below(x, -x, x))
 
 
-@lemma(x, shows=And(x <= Ceiling(x), Ceiling(x) < x + 1), about=Ceiling)
-def ceiling_bounds() -> None:
-    derive(And(x <= Ceiling(x), Ceiling(x) < x + 1), by=Fact(axioms.ceiling)(x))
-
-
 @lemma(k, shows=Eq(Ceiling(k), k))
 def ceiling_of_integer() -> None:
     derive(Ceiling(k) < k + 1)
@@ -68,39 +40,6 @@ def from_squares() -> None:
     """Comparing squares."""
     with suppose(y < x) as case:
         derive(FALSE, by=case.given * derive(x + y > 0))
-
-
-@lemma(x, given=x >= 0, shows=And(Sqrt(x) >= 0, Eq(Sqrt(x) ** 2, x)), about=Sqrt)
-def root_squares() -> None:
-    derive(And(Sqrt(x) >= 0, Eq(Sqrt(x) ** 2, x)), by=Fact(axioms.root)(x))
-
-
-@lemma(x, given=x > 0, shows=Sqrt(x) > 0, about=Sqrt)
-def root_of_positive() -> None:
-    with suppose(Sqrt(x) <= 0) as case:
-        derive(FALSE, by=case.given * Sqrt(x))
-
-
-@lemma(x, shows=Exp(x) > 0, about=Exp)
-def exp_is_positive() -> None:
-    derive(Exp(x) >= 0, by=[exp_of_sum(x / 2, x / 2), square(Exp(x / 2))])
-    derive(Exp(-x) >= 0, by=[exp_of_sum(-x / 2, -x / 2), square(Exp(-x / 2))])
-    with suppose(Exp(x) <= 0) as case:
-        derive(FALSE, by=[case.given * Exp(-x), exp_of_sum(x, -x), exp_tangent(0)])
-
-
-@lemma(x, k, given=[x >= 0, k >= 0], shows=x**k >= 0, about=Power)
-def power_of_nonnegative() -> None:
-    with induction(j, x**j >= 0) as every:
-        derive(x ** (j + 1) >= 0, by=next_power(x, j))
-    derive(x**k >= 0, by=every(k))
-
-
-@lemma(x, k, given=[x > 0, k >= 0], shows=x**k > 0, about=Power)
-def power_of_positive() -> None:
-    with induction(j, x**j > 0) as every:
-        derive(x ** (j + 1) > 0, by=next_power(x, j))
-    derive(x**k > 0, by=every(k))
 
 
 @lemma(k, given=k >= 0, shows=And(Eq(two_to(k), 2**k), two_to(k) >= 1))
@@ -132,10 +71,13 @@ def root_of_product() -> None:
     know(from_squares(Sqrt(x * y), Sqrt(x) * Sqrt(y)), from_squares(Sqrt(x) * Sqrt(y), Sqrt(x * y)))
 
 
-@lemma(x, y, z, given=[y > 0, for_all([c], 2 * c * x <= c**2 * y + z)], shows=x**2 <= y * z)
+_at_every_c = Hypothesis(for_all([c], 2 * c * x <= c**2 * y + z))
+
+
+@lemma(x, y, z, given=[y > 0, _at_every_c], shows=x**2 <= y * z)
 def discriminant() -> None:
     """The best choice of c."""
-    derive(x**2 <= y * z, by=Hypothesis(discriminant.premises[1])(x / y) * y)
+    derive(x**2 <= y * z, by=_at_every_c(x / y) * y)
 
 
 @lemma(x, y, k, given=[x >= 0, x <= y, k >= 0], shows=x**k <= y**k)
@@ -171,9 +113,30 @@ def above_tangent() -> None:
 
 @lemma(c, x, y, given=[c > 0, c * x <= c * y], shows=x <= y)
 def divided() -> None:
-    derive(x <= y, by=divided.given[1] * (1 / c))
+    derive(x <= y, by=derive(c * x <= c * y) * (1 / c))
 
 
 @lemma(x, y, given=y <= x, shows=And(Eq(Max(x, y), x), Eq(Max(y, x), x)))
 def max_is() -> None:
     know(Fact(axioms.maximum)(y, x))
+
+
+@lemma(x, y, z, given=[y >= 0, z >= 0, _at_every_c], shows=x <= Sqrt(y) * Sqrt(z))
+def below_roots() -> None:
+    """Cauchy–Schwarz."""
+    goal = x <= Sqrt(y) * Sqrt(z)
+    with suppose(y > 0) as positive:
+        derive(x**2 <= (Sqrt(y) * Sqrt(z)) ** 2, by=discriminant(x, y, z))
+        know(from_squares(x, Sqrt(y) * Sqrt(z)))
+    with suppose(y <= 0) as zero:
+        with suppose(x > 0):
+            derive(
+                FALSE,
+                by=[
+                    _at_every_c((z + 1) / x),
+                    zero.given * ((z + 1) / x) ** 2,
+                    derive(Eq(x / x, 1)) * (z + 1),
+                ],
+            )
+        derive(goal)
+    by_cases(positive, zero)

@@ -1,9 +1,20 @@
 """Averages over all 2ⁿ vectors of signs. Row s of σ is one of them."""
 
 from ..logic.terms import And, Implies, Term
-from ..notation.arrays import Array, array, each, integer, largest, real, summation, tabulate
-from ..notation.words import Definition, Eq, trace, two_to
-from ..tactics.facts import Hypothesis
+from ..notation.abbreviations import Eq, trace, two_to
+from ..notation.arrays import (
+    Array,
+    Definition,
+    array,
+    each,
+    integer,
+    largest,
+    real,
+    summation,
+    tabulate,
+)
+from ..tactics.derived import conjuncts_of
+from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
 from ..tactics.steps import derive, fix, induction, know, suppose
 from .reals import above_tangent, next_power, two_to_doubles
@@ -33,7 +44,7 @@ all_signs = Definition(
         ),
     ),
 )
-cube = Hypothesis(all_signs(n, sigma), "the sign cube")
+cube = Hypothesis(all_signs(n, sigma), "σ lists all sign vectors")
 
 
 def mean(term: Term) -> Term:
@@ -63,7 +74,7 @@ def second_moment() -> None:
             derive(
                 Eq(both, 2 * _form(s, k) + 2 * K[k + 1, k + 1]),
                 by=sides,
-                rewriting=[rows[0], rows[1], rows[2]],
+                rewriting=[Fact(each) for each in conjuncts_of(rows.theorem)],
             )
         forms = tabulate({s: N}, _form(s, k + 1))
         halves = [split(forms, 1, half, 2 * half), shift(forms, 1, half, half)]
@@ -77,7 +88,7 @@ def second_moment() -> None:
                 summation(s, two_to(k + 1), _form(s, k + 1)),
                 two_to(k + 1) * summation(i, k + 1, K[i, i]),
             ),
-            rewriting=two_to_doubles(k)[0],
+            rewriting=derive(Eq(two_to(k + 1), 2 * half)),
         )
     know(every(n))
 

@@ -2,8 +2,8 @@
 
 from ..logic import axioms
 from ..logic.terms import Largest, Max, Sqrt, Sum, Term
-from ..notation.arrays import array, each, integer, largest, real, summation, tabulate
-from ..notation.words import Definition, Eq, absolute, norm1, total
+from ..notation.abbreviations import Eq, absolute, norm1, total
+from ..notation.arrays import Definition, array, each, integer, largest, real, summation, tabulate
 from ..tactics.facts import Fact
 from ..tactics.lemma import lemma
 from ..tactics.steps import derive, fix, induction, know, suppose

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sympy import Rational
-
-from ..convex.program import Program, Solution, scaled
+from ..convex.duality import Program
+from ..convex.program import Solution, scaled
 from ..logic.terms import FALSE, And, Implies, Lt, Term
-from ..notation.arrays import Array, array, each, integer, real, summation, tabulate
-from ..notation.words import Definition, Eq, for_all, norm1, psd, squared_norm, total
+from ..notation.abbreviations import Eq, for_all, norm1, psd, squared_norm, total
+from ..notation.arrays import Array, Definition, array, each, integer, real, summation, tabulate
+from ..notation.rational import Rational
 from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
 from ..tactics.steps import derive, fix, have, suppose
@@ -32,23 +32,36 @@ gram = Definition(
 
 
 @dataclass(frozen=True)
-class Kernel(Array):
+class KernelMatrix(Array):
     """A labelled kernel matrix, or a family of them. As a hypothesis, it is PSD."""
 
     @property
-    def hypotheses(self) -> list[Hypothesis]:
-        sizes = [Hypothesis(size >= 1) for size in self.shape[::-1]]
+    def is_psd(self) -> Hypothesis:
+        """That it is PSD; or, of a family, that each member is."""
         formula = psd(self) if len(self.shape) == 2 else each(t, self.shape[0], psd(self[t]))
-        return [*sizes, Hypothesis(formula, "a kernel matrix is PSD")]
+        return Hypothesis(formula, "a kernel matrix is PSD")
+
+    @property
+    def hypotheses(self) -> list[Hypothesis]:
+        return [*(Hypothesis(size >= 1) for size in self.shape[::-1]), self.is_psd]
+
+    def nonnegative_at(self, v: Array) -> Fact:
+        """vᵀKv ≥ 0."""
+        return self.is_psd[for_all([beta], beta.T @ self @ beta >= 0)](v)
 
 
-def kernel(name: str, count: Any = None) -> Kernel:
-    """An n × n kernel matrix, or `count` of them."""
+def kernel(name: str, count: Term | None = None) -> KernelMatrix:
+    """An n × n kernel matrix with this name, or `count` of them.
+
+    >>> kernel("K").hypotheses
+    [n ≥ 1, K ⪰ 0]
+    """
     matrix = array(name, n, n) if count is None else array(name, count, n, n)
-    return Kernel(matrix.family, matrix.shape)
+    return KernelMatrix(matrix.family, matrix.shape)
 
 
 def dual_objective(K: Array, alpha: Array) -> Term:
+    """Σα − ½αᵀKα."""
     return total(alpha) - HALF * (alpha.T @ K @ alpha)
 
 
@@ -77,11 +90,9 @@ class SVM(Solution):
 class DualSVM(Program):
     """Maximise Σα − ½αᵀKα over α ≥ 0; with a `penalty`, less ½·penalty·‖ξ‖², where α ≤ Cξ."""
 
-    def __init__(self, name: str, penalty: Any = None) -> None:
-        self.penalty, self.may_be_unbounded = penalty, penalty is None
-        objective = dual_objective(K, alpha)
+    def __init__(self, name: str, penalty: Term | int | None = None) -> None:
+        self.penalty, objective = penalty, dual_objective(K, alpha)
         if penalty is None:
-            notation = f"{{2}} = {name}({{1}})"
             super().__init__(
                 name,
                 parameters=[K],
@@ -89,15 +100,15 @@ class DualSVM(Program):
                 maximise=objective,
                 subject_to=[alpha >= 0],
                 given=kernel("K"),
-                notation=notation,
+                notation=f"{{2}} = {name}({{1}})",
+                remark="an assumption, since only separable data have an optimum",
             )
         else:
-            weight = HALF if penalty == 1 else penalty / 2
             super().__init__(
                 name,
                 parameters=[K, C],
                 variables=[alpha, xi],
-                maximise=objective - weight * squared_norm(xi),
+                maximise=objective - (HALF if penalty == 1 else penalty / 2) * squared_norm(xi),
                 subject_to=[alpha >= 0, alpha <= C * xi],
                 given=[kernel("K"), C > 0],
                 notation=f"({{3}}, {{4}}) = {name}({{1}}, {{2}})",
@@ -114,11 +125,9 @@ with_slack = DualSVM("SlackSVM", penalty=C)
 _Ks = kernel("K", m)
 
 
-@lemma(
-    _Ks, a, b, given=[_Ks.hypotheses[-1], 1 <= a, b <= m], shows=psd(summation(t, (a, b), _Ks[t]))
-)
+@lemma(_Ks, a, b, given=[_Ks.is_psd, 1 <= a, b <= m], shows=psd(summation(t, (a, b), _Ks[t])))
 def run_is_psd() -> None:
-    every, run = _Ks.hypotheses[-1], summation(t, (a, b), _Ks[t])
+    every, run = _Ks.is_psd, summation(t, (a, b), _Ks[t])
     with fix(i, n), fix(j, n):
         with fix(t, (a, b)) as symmetric:
             derive(Eq(_Ks[t, i, j], _Ks[t, j, i]), by=every(t))
@@ -129,41 +138,36 @@ def run_is_psd() -> None:
         derive(beta.T @ run @ beta >= 0, by=nonnegative)
 
 
-@lemma(
-    s, Q, given=[Q >= 0, for_all([c], Implies(And(c > 0, c <= 1), c * s <= c**2 * Q))], shows=s <= 0
-)
+_small_steps = Hypothesis(for_all([c], Implies(And(c > 0, c <= 1), c * s <= c**2 * Q)))
+_multiples = Hypothesis(for_all([c], Implies(c >= 0, c * s - c**2 * Q / 2 <= s - Q / 2)))
+
+
+@lemma(s, Q, given=[Q >= 0, _small_steps], shows=s <= 0)
 def no_ascent() -> None:
     """A small step gains nothing."""
-    bound = Hypothesis(no_ascent.premises[1])
     with suppose(s > 0):
         step = s / (s + Q + 1)
         derive(step < 1, by=derive(Lt(0, (Q + 1) / (s + Q + 1))))
-        derive(s <= step * Q, by=bound(step) * ((s + Q + 1) / s))
+        derive(s <= step * Q, by=_small_steps(step) * ((s + Q + 1) / s))
         derive(FALSE, by=derive(step * (s + 1) > 0))
 
 
-@lemma(
-    s,
-    Q,
-    given=[Q >= 0, for_all([c], Implies(c >= 0, c * s - c**2 * Q / 2 <= s - Q / 2))],
-    shows=Eq(s, Q),
-)
+@lemma(s, Q, given=[Q >= 0, _multiples], shows=Eq(s, Q))
 def peak_at_one() -> None:
     """A parabola that peaks at c = 1 is flat there."""
-    bound = Hypothesis(peak_at_one.premises[1])
     for side in (1, -1):
         with suppose(c > 0, c <= 1, for_any=[c]):
-            derive(c * side * (s - Q) <= c**2 * Q / 2, by=bound(1 + side * c))
+            derive(c * side * (s - Q) <= c**2 * Q / 2, by=_multiples(1 + side * c))
         derive((s - Q) * side <= 0, by=no_ascent((s - Q) * side, Q / 2))
 
 
 def by_scaling(solution: Solution, linear: Term, quadratic: Term) -> Fact:
     """linear = quadratic, at a maximum of linear − ½·quadratic over a cone."""
     with suppose(c >= 0, for_any=[c]):
-        rival = solution.beats(*(scaled(variable, c) for variable in solution.point))
+        competitor = solution.beats(*(scaled(variable, c) for variable in solution.point))
         have(
             c * linear - HALF * c**2 * quadratic <= linear - HALF * quadratic,
-            by=rival,
+            by=competitor,
             why="c times the optimum is feasible",
         )
     return have(Eq(linear, quadratic), by=peak_at_one(linear, quadratic))
@@ -173,17 +177,17 @@ def least_slack(svm: SVM) -> Fact:
     """ξ = α/C at an optimum with slack."""
     alpha, xi, least = svm.alpha, svm.xi, svm.alpha / svm.C
     derive(Eq(svm.C * least, alpha))
-    waste = tabulate({i: n}, xi[i] ** 2 - least[i] ** 2)
+    excess = tabulate({i: n}, xi[i] ** 2 - least[i] ** 2)
     with fix(i, n):
         above = have(least[i] <= xi[i], why="feasibility")
-        derive(waste[i] >= 0, by=above * derive(least[i] + xi[i] >= 0))
-    rival = svm.beats(alpha, least)
+        derive(excess[i] >= 0, by=above * derive(least[i] + xi[i] >= 0))
+    competitor = svm.beats(alpha, least)
     have(
         squared_norm(xi) <= squared_norm(least),
-        by=[rival, rival * (1 / svm.C)],
+        by=[competitor, competitor * (1 / svm.C)],
         why="ξ could be lowered to α/C",
     )
-    within = term_below_sum(waste, n)
+    within = term_below_sum(excess, n)
     with fix(i, n) as entries:
         have(xi[i] ** 2 <= least[i] ** 2, by=within(i))
         have(Eq(xi[i], least[i]), by=[from_squares(xi[i], least[i]), derive(least[i] <= xi[i])])

@@ -11,14 +11,13 @@ A part is {"statement": term} with one of:
         a proof; a proof that its conclusion is defined; and an instance that meets its hypotheses
     "counterexample": instance
     "cited": source
-Its "title", and the hypotheses that it lists as "unstated", are only shown.
+Any other key is ignored. A "Word" is an abbreviation, and "advice" holds the evaluator's hints.
 An instance is {"values": [[variable, [[*indices, number], …]], …], "advice": [[kind, numbers], …]}.
 """
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from flint import ctx, fmpq
@@ -32,6 +31,7 @@ from .terms import (
     INTEGER,
     OPERATORS,
     REAL,
+    Abbreviation,
     Family,
     Forall,
     Implies,
@@ -39,23 +39,14 @@ from .terms import (
     Rejected,
     Term,
     Variable,
-    Word,
     forall,
     implying,
 )
 from .values import Environment, Undefined
+from .verdicts import Finding, Verdict
 
 FORMAT = 1
 BITS = 256  # of the balls round irrational values
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What one part establishes: "proved" from its `premises`, "refuted", "cited" or "open"."""
-
-    statement: Term
-    status: str
-    premises: frozenset[Term] = frozenset()
 
 
 def replay(certificate: Any) -> list[Finding]:
@@ -75,6 +66,7 @@ def replay(certificate: Any) -> list[Finding]:
 
 
 def read_terms(nodes: Any) -> list[Term]:
+    """The terms that a certificate's nodes describe, in order."""
     operators = {operator.__name__: operator for operator in OPERATORS}
     terms: list[Term] = []
     for node in nodes:
@@ -86,13 +78,13 @@ def read_terms(nodes: Any) -> list[Term]:
             case ["Variable", str(name), [[*takes], str(gives)]]:
                 terms.append(Variable(name, Family(tuple(takes), gives)))
             case ["Word", str(notation), int(definition)]:
-                terms.append(Word(notation, terms[definition]))
+                terms.append(Abbreviation(notation, terms[definition]))
             case _:
                 terms.append(operators[node[0]](*(terms[k] for k in node[1:])))
     return terms
 
 
-def anatomy(statement: Term) -> tuple[list[Variable], list[Term], Term]:
+def split_statement(statement: Term) -> tuple[list[Variable], list[Term], Term]:
     """The variables, hypotheses and conclusion of "for all …, if …, then …"."""
     variables, hypotheses = [], []
     while isinstance(statement, Forall):
@@ -110,32 +102,32 @@ def _finding(part: Any, terms: list[Term], theorems: list[Theorem]) -> Finding:
     if "counterexample" in part:
         truth = _conclusion_on(statement, part["counterexample"], terms)
         require(truth is False, "the conclusion is not false on the counterexample")
-        return Finding(statement, "refuted")
+        return Finding(statement, Verdict.REFUTED)
     if "proof" in part:
         theorem, defined = theorems[part["proof"]], theorems[part["domain"]]
-        variables, hypotheses, conclusion = anatomy(statement)
+        variables, hypotheses, conclusion = split_statement(statement)
         needed = forall(variables, implying(hypotheses, domain(conclusion)))
         require(defined.formula == needed, "the conclusion is not shown to be defined")
         require(theorem.formula == statement, "the proof is of another statement")
         truth = _conclusion_on(statement, part["instance"], terms)
         require(truth is not False, "the conclusion is false on the proof's own instance")
-        return Finding(statement, "proved", theorem.assumptions | defined.assumptions)
-    return Finding(statement, "cited" if "cited" in part else "open")
+        return Finding(statement, Verdict.PROVED, theorem.assumptions | defined.assumptions)
+    return Finding(statement, Verdict.CITED if "cited" in part else Verdict.UNDECIDED)
 
 
 def _conclusion_on(statement: Term, instance: Any, terms: list[Term]) -> Truth:
     """The conclusion's truth, on an instance that must meet every hypothesis."""
-    advice = iter([(kind, list(map(_rational, numbers))) for kind, numbers in instance["advice"]])
-    evaluator = Evaluator(lambda problem: next(advice, ("none", [])))
+    hints = iter([(kind, list(map(_rational, numbers))) for kind, numbers in instance["advice"]])
+    evaluator = Evaluator(lambda problem: next(hints, ("none", [])))
     env = read_values(instance["values"], terms)
-    _, hypotheses, conclusion = anatomy(statement)
+    _, hypotheses, conclusion = split_statement(statement)
     with ctx.workprec(BITS):
         met = all(evaluator.truth(hypothesis, env) for hypothesis in hypotheses)
         require(met, "the instance does not meet the hypotheses")
         return evaluator.truth(conclusion, env)
 
 
-class Table(dict[tuple[int, ...], Any]):
+class Entries(dict[tuple[int, ...], Any]):
     """The entries of a family, as a function."""
 
     def __call__(self, *indices: Any) -> Any:
@@ -145,13 +137,14 @@ class Table(dict[tuple[int, ...], Any]):
 
 
 def read_values(values: Any, terms: list[Term]) -> Environment:
+    """The environment that an instance's "values" describe."""
     env: Environment = {}
     for position, entries in values:
         variable = terms[position]
         if not isinstance(variable, Variable):
             raise Rejected("only a variable has a value")
         gives = variable.sort.gives if isinstance(variable.sort, Family) else variable.sort
-        table = Table()
+        table = Entries()
         for *indices, text in entries:
             number = Number(_rational(text))
             require(gives in (REAL, number.sort), f"{variable.name} cannot be {text}")

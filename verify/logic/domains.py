@@ -6,7 +6,7 @@ The rules treat 1/0 as some unknown number, so by themselves they would prove 0/
 from functools import lru_cache
 
 from .normal import normal
-from .substitution import call, index_for, spelled_out
+from .substitution import call, index_for, unfold
 from .terms import (
     And,
     Each,
@@ -32,7 +32,7 @@ ALWAYS = And()
 @lru_cache(maxsize=1 << 14)
 def domain(term: Term) -> Term:
     """A formula that says that every function in the term is used inside its domain."""
-    match term := spelled_out(term):
+    match term := unfold(term):
         case Implies(premise, conclusion):
             inner = domain(conclusion)
             return _both(domain(premise), ALWAYS if inner == ALWAYS else Implies(premise, inner))

@@ -1,7 +1,7 @@
 """The truth of a formula on one exact instance: True, False, or None where it is not certain.
 
 "For all real vectors" is decided where it says that a quadratic is nonnegative on a polyhedron,
-which covers both "K is PSD" and "α is optimal". Untrusted advice supplies the multipliers, or a
+which covers both "K is PSD" and "α is optimal". An untrusted hint supplies the multipliers, or a
 violating point.
 """
 
@@ -14,12 +14,12 @@ from typing import Any
 from flint import fmpq
 
 from .polynomial import Polynomial
-from .substitution import spelled_out, unfold
+from .substitution import head_form, unfold
 from .terms import REAL, And, Each, Eq, Family, Forall, Implies, Lambda, Le, Lt, Relation, Term
 from .values import Environment, Undefined, need, scalar, span, value
 
 Truth = bool | None
-Advice = tuple[str, Sequence[Any]]  # ("multipliers", one per row) or ("point", one per unknown)
+Hint = tuple[str, Sequence[Any]]  # ("multipliers", one per row) or ("point", one per unknown)
 MAX_UNKNOWNS = 400
 
 
@@ -33,14 +33,16 @@ class Problem:
 
 
 class Evaluator:
-    def __init__(self, advise: Callable[[Problem], Advice]) -> None:
-        self.advise = advise
+    """Decides formulas. It calls `ask` for a hint on each problem that has constraints."""
+
+    def __init__(self, ask: Callable[[Problem], Hint] = lambda _: ("none", [])) -> None:
+        self.ask = ask
 
     def truth(self, formula: Term, env: Environment) -> Truth:
         try:
-            match formula := spelled_out(formula):
+            match formula := unfold(formula):
                 case Relation():
-                    return self.compare(type(formula), gap(formula, env))
+                    return self.compare(type(formula), difference_value(formula, env))
                 case Implies(premise, conclusion):
                     if (met := self.truth(premise, env)) is False:
                         return True
@@ -54,13 +56,13 @@ class Evaluator:
             pass
         return None
 
-    def compare(self, relation: type, gap: Any) -> Truth:
-        """Is 0 `relation` gap?"""
-        if scalar(gap) > 0:
+    def compare(self, relation: type, difference: Any) -> Truth:
+        """Is 0 `relation` difference?"""
+        if scalar(difference) > 0:
             return relation is not Eq
-        if gap < 0:
+        if difference < 0:
             return False
-        return relation is not Lt if gap == 0 else None
+        return relation is not Lt if difference == 0 else None
 
     def number(self, coefficient: Any) -> Any:
         """Elimination is done in rationals only."""
@@ -73,7 +75,7 @@ class Evaluator:
             return None
         if not rows:
             return self.is_nonnegative(objective, problem.size)
-        kind, numbers = self.advise(problem)
+        kind, numbers = self.ask(problem)
         if kind == "point" and len(numbers) == problem.size:
             met = [self.compare(Eq if equal else Le, row.at(numbers)) for row, equal in rows]
             if all(met) and self.compare(Le, objective.at(numbers)) is False:
@@ -105,7 +107,8 @@ class Evaluator:
         return True
 
 
-def gap(relation: Term, env: Environment) -> Any:
+def difference_value(relation: Term, env: Environment) -> Any:
+    """The value of the right side less the left."""
     return value(relation.second, env) + value(relation.first, env) * -1
 
 
@@ -121,9 +124,9 @@ def cases(formula: Term, env: Environment) -> Iterator[tuple[Term, Environment]]
 
 def rows_of(formula: Term, env: Environment) -> Iterator[tuple[Polynomial, bool]]:
     """A conjunction of ≤ and =, as rows."""
-    match formula := spelled_out(formula):
+    match formula := unfold(formula):
         case Le() | Eq():
-            yield Polynomial.of(gap(formula, env)), isinstance(formula, Eq)
+            yield Polynomial.of(difference_value(formula, env)), isinstance(formula, Eq)
         case And() | Each():
             for case in cases(formula, env):
                 yield from rows_of(*case)
@@ -147,13 +150,13 @@ def _problem(formula: Term, env: Environment) -> Problem:
         return entry if isinstance(sort, Family) else entry()
 
     while True:
-        match formula := unfold(formula):
+        match formula := head_form(formula):
             case Forall(Lambda(variable, formula)):
                 env = env | {variable: unknown(variable.sort)}
             case Implies(premise, formula):
                 rows += rows_of(premise, env)
             case Le():
-                objective = Polynomial.of(gap(formula, env))
+                objective = Polynomial.of(difference_value(formula, env))
                 return Problem(len(unknowns), objective, rows)
             case _:
                 raise Undefined

@@ -12,7 +12,7 @@ from math import factorial, prod
 from flint import fmpq
 
 from .polynomial import MAX_DEGREE, Monomial, Polynomial
-from .substitution import call, index_for, substitute, unfold
+from .substitution import call, head_form, index_for, substitute
 from .terms import (
     INTEGER,
     Add,
@@ -41,7 +41,8 @@ Range = tuple[Variable, Term, Term]
 
 @lru_cache(maxsize=1 << 17)
 def normal(term: Term) -> Polynomial:
-    term = unfold(term)
+    """The normal form of a term that stands for a number."""
+    term = head_form(term)
     match term:
         case Number():
             return Polynomial.of(term.value)
@@ -56,27 +57,27 @@ def normal(term: Term) -> Polynomial:
         case Inverse(divisor) if normal(divisor).degree == 0 and normal(divisor) != 0:
             return Polynomial.of(1 / normal(divisor).constant)
         case Sum(summand, low, high):
-            return _sum(summand, tidy(low), tidy(high))
+            return _sum(summand, normalise(low), normalise(high))
         case Largest(family, low, high):
             i = index_for(family, term.free)
-            term = Largest(Lambda(i, tidy(call(family, i))), tidy(low), tidy(high))
+            term = Largest(Lambda(i, normalise(call(family, i))), normalise(low), normalise(high))
             i = next(_canonical_indices(term))
-            return _atom(Largest(Lambda(i, tidy(call(term.first, i))), *term.args[1:]))
+            return _atom(Largest(Lambda(i, normalise(call(term.first, i))), *term.args[1:]))
         case Apply(family):
-            return _atom(Apply(family, *map(tidy, term.args[1:])))
-    return _atom(type(term)(*map(tidy, term.args)))
+            return _atom(Apply(family, *map(normalise, term.args[1:])))
+    return _atom(type(term)(*map(normalise, term.args)))
 
 
 @lru_cache(maxsize=1 << 16)
-def tidy(term: Term) -> Term:
+def normalise(term: Term) -> Term:
     """The normal form, as a term."""
     pairs = normal(term).items()
     parts = [_join(Mul, atoms if c == 1 else (Number(c), *atoms)) for atoms, c in pairs]
     return _join(Add, tuple(sorted(parts, key=hash)))
 
 
-def slack(relation: Term) -> Polynomial:
-    """The right side less the left."""
+def normal_difference(relation: Term) -> Polynomial:
+    """The normal form of the right side less the left."""
     return normal(relation.second - relation.first)
 
 
@@ -85,12 +86,12 @@ def same(left: Term, right: Term) -> bool:
     """Are these one formula, up to abbreviations, bound names and the normal form?"""
     if left == right:
         return True
-    left, right = unfold(left), unfold(right)
+    left, right = head_form(left), head_form(right)
     if type(left) is not type(right) or len(left.args) != len(right.args):
         return False
     match left:
         case Relation():
-            return slack(left) == slack(right)
+            return normal_difference(left) == normal_difference(right)
         case And() | Implies():
             return all(map(same, left.args, right.args))
         case Forall(predicate) if predicate.sort == right.first.sort:
@@ -165,4 +166,4 @@ def _canonical_sum(term: Term) -> Term:
 
 
 def _renamed(factors: list[Term], names: dict[Variable, Variable]) -> Monomial:
-    return tuple(sorted((tidy(substitute(factor, names)) for factor in factors), key=hash))
+    return tuple(sorted((normalise(substitute(factor, names)) for factor in factors), key=hash))

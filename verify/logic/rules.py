@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec
 
-from .normal import normal, same, slack
+from .normal import normal, normal_difference, same
 from .polynomial import Polynomial
-from .substitution import call, unfold
+from .substitution import call, head_form
 from .terms import (
     FORMULA,
     And,
@@ -66,7 +66,7 @@ def require(condition: bool, complaint: str) -> None:
 
 
 def _opened(theorem: Theorem, kind: type[Term]) -> Term:
-    formula = unfold(theorem.formula)
+    formula = head_form(theorem.formula)
     require(isinstance(formula, kind), f"expected a theorem of the form {kind.__name__}")
     return formula
 
@@ -123,14 +123,14 @@ def combine(goal: Term, *weighted: Any) -> Term:
     An equation may have any term as its weight, and an inequality a positive number. A constant
     that only weakens the goal may be left over.
     """
-    relation = unfold(goal)
+    relation = head_form(goal)
     require(isinstance(relation, Relation), "only a relation is a sum of facts")
-    parts, kinds = [slack(relation)], set()
+    parts, kinds = [normal_difference(relation)], set()
     for weight, theorem in zip(weighted[::2], weighted[1::2], strict=True):
         fact = _opened(theorem, Relation)
         positive = isinstance(weight, Number) and weight.value > 0
         require(positive or isinstance(fact, Eq), "an inequality needs a positive weight")
-        parts.append(normal(-weight) * slack(fact))
+        parts.append(normal(-weight) * normal_difference(fact))
         kinds.add(type(fact))
     rest = Polynomial.total(parts)
     require(rest.degree == 0, "the facts do not add up to the goal")

@@ -6,6 +6,7 @@ from typing import Any
 
 from .terms import (
     INTEGER,
+    Abbreviation,
     And,
     Apply,
     Each,
@@ -15,7 +16,6 @@ from .terms import (
     Rejected,
     Term,
     Variable,
-    Word,
     as_term,
     fits,
 )
@@ -70,16 +70,16 @@ def index_for(family: Term, taken: Iterable[Variable]) -> Variable:
     return fresh(family.first if isinstance(family, Lambda) else Variable("i", INTEGER), taken)
 
 
-def spelled_out(term: Term) -> Term:
-    """Without the words at its top."""
-    while isinstance(term, Apply) and isinstance(term.first, Word):
+def unfold(term: Term) -> Term:
+    """The term, with any abbreviation at its top replaced by its definition."""
+    while isinstance(term, Apply) and isinstance(term.first, Abbreviation):
         term = call(term.first.first, *term.args[1:])
     return term
 
 
-def unfold(term: Term) -> Term:
-    """Spelled out, and with "for each i in a range" as a plain "for all"."""
-    if not isinstance(term := spelled_out(term), Each):
+def head_form(term: Term) -> Term:
+    """Unfolded, and with "for each i in a range" as a plain "for all"."""
+    if not isinstance(term := unfold(term), Each):
         return term
     predicate, low, high = term.args
     i = index_for(predicate, term.free)

@@ -1,19 +1,18 @@
-"""Terms and formulas: SymPy trees whose nodes never evaluate.
+"""Terms and formulas: trees whose nodes never evaluate, so that x/x stays x/x.
 
-SymPy's own nodes rewrite what is typed (x/x becomes 1), so these stand in for them. Sorts are
-checked as a node is built, so no ill-formed term exists.
+Sorts are checked as a node is built, so no ill-formed term exists.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from importlib import import_module
+from numbers import Rational
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 from zlib import crc32
 
 from flint import fmpq
-from sympy import Basic, Rational
 
 
 class Rejected(Exception):
@@ -43,13 +42,13 @@ def as_term(value: Any) -> Term:
     """Admit a term or an exact rational, and nothing else."""
     if isinstance(value, Term):
         return value
-    if isinstance(value, int | Fraction | Rational | fmpq) and not isinstance(value, bool):
+    if isinstance(value, Rational | fmpq) and not isinstance(value, bool):
         return Number(fmpq(int(value.numerator), int(value.denominator)))
-    advice = {float: "; write 1/3 as Rational(1, 3)", bool: "; write a == b as Eq(a, b)"}
-    raise Rejected(f"{value!r} is not a term or an exact rational{advice.get(type(value), '')}")
+    hints = {float: "; write 1/3 as Rational(1, 3)", bool: "; write a == b as Eq(a, b)"}
+    raise Rejected(f"{value!r} is not a term or an exact rational{hints.get(type(value), '')}")
 
 
-class Term(Basic):
+class Term:
     """A node. An operator lists the sorts that it `takes` and the one that it `gives`."""
 
     __match_args__ = ("first", "second", "third")
@@ -77,11 +76,16 @@ class Term(Basic):
     second = property(lambda self: self.args[1])
     third = property(lambda self: self.args[2])
 
-    def _hashable_content(self) -> tuple[Any, ...]:
-        return self.label + self.args
+    def __eq__(self, other: Any) -> bool:
+        alike = type(self) is type(other) and self.rank == other.rank
+        return self is other or (alike and (self.label, self.args) == (other.label, other.args))
 
     def __hash__(self) -> int:
         return self.rank
+
+    def __repr__(self) -> str:
+        """For people only: no rule reads it, and the printer is not loaded until it is asked."""
+        return import_module("verify.notation.printer").text(self)
 
     def __bool__(self) -> NoReturn:
         raise Rejected("a term has no Python truth value; write And(p, q), not `p and q`")
@@ -107,8 +111,8 @@ class Term(Basic):
 
 
 def _new_node(kind: Any, label: tuple[Any, ...], operands: tuple[Term, ...]) -> Any:
-    node = Basic.__new__(kind, *operands)
-    node.label = label
+    node = object.__new__(kind)
+    node.label, node.args = label, operands
     node.rank = hash((crc32(f"{kind.__name__}{label}".encode()), *operands))
     node.sort = node.infer_sort()
     node.free = frozenset().union(*(operand.free for operand in operands))
@@ -163,7 +167,7 @@ class Lambda(Term):
         return Family(tuple(variable.sort for variable in self.variables), self.body.sort)
 
 
-class Word(Term):
+class Abbreviation(Term):
     """An abbreviation, such as "is PSD". It carries its definition; its notation is only shown."""
 
     notation = property(lambda self: self.label[0])
@@ -178,27 +182,27 @@ class Word(Term):
 
 
 class Apply(Term):
-    """Apply(family, *arguments), for a variable or a word."""
+    """Apply(family, *arguments), for a variable or an abbreviation."""
 
     def infer_sort(self) -> Sort:
         family = self.first
-        if not isinstance(family, Variable | Word) or not isinstance(family.sort, Family):
-            raise Rejected("only a family or a word takes arguments")
+        if not isinstance(family, Variable | Abbreviation) or not isinstance(family.sort, Family):
+            raise Rejected("only a family or an abbreviation takes arguments")
         self.expect(self.args[1:], family.sort.takes)
         return family.sort.gives
 
 
-class _Ring(Term):
+class _Arithmetic(Term):
     def infer_sort(self) -> Sort:
         self.expect(self.args, (REAL,) * len(self.args))
         return INTEGER if all(operand.sort == INTEGER for operand in self.args) else REAL
 
 
-class Add(_Ring):
+class Add(_Arithmetic):
     """The sum of any number of terms."""
 
 
-class Mul(_Ring):
+class Mul(_Arithmetic):
     """The product of any number of terms."""
 
 
@@ -251,42 +255,26 @@ class Lt(Relation): """first < second"""
 class Eq(Relation): """first = second"""
 # fmt: on
 
-OPERATORS = (
-    Lambda,
-    Apply,
-    Add,
-    Mul,
-    Power,
-    Inverse,
-    Sqrt,
-    Exp,
-    Log,
-    Ceiling,
-    Max,
-    Sum,
-    Largest,
-    And,
-    Implies,
-    Forall,
-    Each,
-    Le,
-    Lt,
-    Eq,
-)
+OPERATORS: tuple[type[Term], ...]
+OPERATORS = (Lambda, Apply, Add, Mul, Power, Inverse, Sqrt, Exp, Log, Ceiling, Max, Sum, Largest)
+OPERATORS += (And, Implies, Forall, Each, Le, Lt, Eq)
 FALSE = Le(1, 0)
 
 
 def Not(formula: Term) -> Term:
+    """The negation of a formula: that it implies a contradiction."""
     return Implies(formula, FALSE)
 
 
-def forall(variables: Any, formula: Term) -> Term:
+def forall(variables: Sequence[Term], formula: Term) -> Term:
+    """The formula under a quantifier for each variable, the first outermost."""
     for variable in reversed(variables):
         formula = Forall(Lambda(variable, formula))
     return formula
 
 
-def implying(premises: Any, formula: Term) -> Term:
+def implying(premises: Sequence[Term], formula: Term) -> Term:
+    """first premise ⇒ second premise ⇒ … ⇒ formula."""
     for premise in reversed(premises):
         formula = Implies(premise, formula)
     return formula

@@ -25,6 +25,7 @@ class Undefined(Exception):
 
 
 def value(term: Term, env: Environment) -> Any:
+    """The value of a term, given those of its variables. Raises Undefined."""
     variables = tuple(term.free)
     return _meaning(term, variables)(tuple(env[variable] for variable in variables))
 
@@ -38,7 +39,7 @@ def _meaning(term: Term, scope: tuple[Term, ...]) -> Callable[[tuple[Any, ...]],
         case terms.Number():
             number = int(term.value) if term.sort == terms.INTEGER else term.value
             return lambda _: number
-        case terms.Word(definition):
+        case terms.Abbreviation(definition):
             return _meaning(definition, scope)
         case terms.Lambda():
             body = _meaning(term.body, scope + term.variables)
@@ -115,10 +116,8 @@ def _ceiling(x: Any) -> int:
     return int(integer)
 
 
-BINARY: dict[type, Any] = {
-    terms.Add: operator.add,
-    terms.Mul: operator.mul,
-}  # the same, but quicker
+# On two operands these give what OPERATIONS gives, more quickly.
+BINARY: dict[type, Any] = {terms.Add: operator.add, terms.Mul: operator.mul}
 OPERATIONS: dict[type, Any] = {
     terms.Apply: operator.call,
     terms.Add: _total,

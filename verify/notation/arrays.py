@@ -1,17 +1,21 @@
-"""Symbols, and arrays whose sizes are symbols. An array is a family with a shape."""
+"""Symbols, arrays whose sizes are symbols, and the definition of abbreviations over them."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import cycle
-from typing import Any
+from typing import Any, TypeAlias
 
-from ..logic.substitution import call, fresh
+from flint import fmpq
+
+from ..logic.substitution import call, fresh, substitute
 from ..logic.terms import (
     INTEGER,
     REAL,
+    Abbreviation,
     Apply,
     Each,
     Family,
@@ -30,7 +34,8 @@ _LETTER = "A-Za-zα-ξπ-ωΓΔΘΛΞΠΣΦΨΩℓ"  # no two of these look alik
 NAME = f"[{_LETTER}][{_LETTER}0-9]*(_[{_LETTER}0-9_+]+)?'*"
 
 
-def _spelled(name: str) -> str:
+def symbol_name(name: str) -> str:
+    """A name as typed, such as alpha_1, with its Greek letters put in. Raises Rejected."""
     spelled = re.sub("[A-Za-z]+", lambda word: GREEK.get(word[0], word[0]), name)
     if not re.fullmatch(NAME, spelled):
         raise Rejected(f"{name!r} is not a symbol's name, such as x, alpha_1 or K_1+2")
@@ -38,37 +43,71 @@ def _spelled(name: str) -> str:
 
 
 def integer(name: str) -> Variable:
-    return Variable(_spelled(name), INTEGER)
+    """An integer variable with this name.
+
+    >>> integer("n") >= 1
+    n ≥ 1
+    """
+    return Variable(symbol_name(name), INTEGER)
 
 
 def real(name: str) -> Variable:
-    return Variable(_spelled(name), REAL)
+    """A real variable with this name. Greek letters are spelled, and a subscript follows _.
+
+    >>> real("lambda_1") / 2
+    λ₁/2
+    """
+    return Variable(symbol_name(name), REAL)
 
 
 def array(name: str, *shape: Any) -> Array:
-    """A real vector, matrix or family of them, indexed from 1."""
+    """A real vector, matrix or family of them, with these sizes. Indices start at 1.
+
+    >>> v = array("v", integer("n"))
+    >>> v.T @ (2 * v) >= v[1]
+    v[1] ≤ vᵀ(2·v)
+    """
     sort = Family((INTEGER,) * len(shape), REAL)
-    return Array(Variable(_spelled(name), sort), tuple(map(as_term, shape)))
+    return Array(Variable(symbol_name(name), sort), tuple(map(as_term, shape)))
 
 
-def term_of(value: Any) -> Any:
+def term_of(value: Operand) -> Any:
+    """An array as the family of its entries, and a number or a term as a term."""
     return value.family if isinstance(value, Array) else as_term(value)
 
 
-def _over(operator: type[Term]) -> Callable[[Variable, Any, Any], Any]:
-    def build(index: Variable, extent: Any, body: Any) -> Any:
-        low, high = extent if isinstance(extent, tuple) else (1, extent)
-        if isinstance(body, Array):
-            return entrywise(
-                body.shape, lambda *at: build(index, extent, body[at]), body, index, low, high
-            )
+def _over(operator: type[Term], index: Variable, extent: Extent, body: Operand) -> Any:
+    low, high = ends_of(extent)
+    if not isinstance(body, Array):
         return operator(Lambda(index, body), low, high)
+    mentioned = body, index, low, high
+    return entrywise(body.shape, lambda *at: _over(operator, index, extent, body[at]), *mentioned)
 
-    return build
+
+def ends_of(extent: Extent) -> tuple[Term, Term]:
+    """The first and last index of a range: n is 1 to n, and (a, b) is a to b."""
+    low, high = extent if isinstance(extent, tuple) else (1, extent)
+    return as_term(low), as_term(high)
 
 
-# summation(i, n, x[i]) runs over 1 ≤ i ≤ n, and summation(i, (a, b), x[i]) over a ≤ i ≤ b.
-summation, largest, each = _over(Sum), _over(Largest), _over(Each)
+def summation(index: Variable, extent: Extent, body: Operand) -> Any:
+    """The sum of a term or an array, as the index runs from 1 to n, or over (a, b).
+
+    >>> i, n = integer("i"), integer("n")
+    >>> summation(i, (0, n), i**2)
+    Σ(i=0..n) i²
+    """
+    return _over(Sum, index, extent, body)
+
+
+def largest(index: Variable, extent: Extent, body: Operand) -> Any:
+    """The maximum of a term over a range, given as for `summation`."""
+    return _over(Largest, index, extent, body)
+
+
+def each(index: Variable, extent: Extent, formula: Term) -> Term:
+    """That the formula holds at each index of a range, given as for `summation`."""
+    return _over(Each, index, extent, formula)
 
 
 def indices_for(count: int, mentioned: Iterable[Any]) -> list[Variable]:
@@ -91,7 +130,12 @@ def entrywise(shape: Sequence[Any], entry: Callable[..., Any], *mentioned: Any) 
 
 
 def tabulate(extents: dict[Variable, Any], entry: Any) -> Array:
-    """tabulate({i: n, j: n}, x[i] * x[j]) is the matrix with that entry at (i, j)."""
+    """The array with this entry at these indices, each of which runs from 1 to its size.
+
+    >>> i, j, n = map(integer, "ijn")
+    >>> tabulate({i: n, j: n}, i * j)[2, n]
+    2·n
+    """
     shape = tuple(map(as_term, extents.values()))
     if isinstance(entry, Array):
         inner = indices_for(len(entry.shape), [entry, *extents, *shape])
@@ -104,7 +148,9 @@ def tabulate(extents: dict[Variable, Any], entry: Any) -> Array:
 
 @dataclass(frozen=True)
 class Array:
-    family: Term
+    """A vector or a matrix: a `family` of entries, and its sizes. `array` makes a variable one."""
+
+    family: Any  # a variable, or any other term that takes indices
     shape: tuple[Term, ...]
 
     __iter__ = None  # its length is a symbol
@@ -113,11 +159,9 @@ class Array:
         """An entry or, given fewer indices than dimensions, a row."""
         at = at if isinstance(at, tuple) else (at,)
         for index, size in zip(map(as_term, at), self.shape, strict=False):
-            if (
-                isinstance(index, Number)
-                and isinstance(size, Number)
-                and not 1 <= index.value <= size.value
-            ):
+            if not (isinstance(index, Number) and isinstance(size, Number)):
+                continue
+            if not 1 <= index.value <= size.value:
                 raise Rejected(f"there is no entry {index.value} among {size.value}")
         if len(at) >= len(self.shape):
             return call(self.family, *at)
@@ -153,12 +197,82 @@ class Array:
         return formula
 
     @property
-    def T(self) -> Any:
-        from .words import Row  # words are written with arrays
-
+    def T(self) -> Row:
+        """The vector as a row, for `u.T @ v` and `u.T @ K @ v`."""
         return Row(self)
 
     def _shape_with(self, other: Array) -> tuple[Term, ...]:
         if getattr(other, "shape", None) != self.shape:
             raise Rejected("the two arrays differ in shape")
         return self.shape
+
+
+Operand: TypeAlias = "Term | Array | int | Fraction | fmpq"
+Extent: TypeAlias = "Term | int | tuple[Term | int, Term | int]"
+
+
+@dataclass(frozen=True)
+class Row:
+    """The left part of `u.T @ v` or `u.T @ K @ v`."""
+
+    vector: Array
+    matrix: Array | None = None
+
+    def __matmul__(self, other: Array) -> Any:
+        if self.matrix is not None:
+            return form(self.vector, self.matrix, other)
+        return Row(self.vector, other) if len(other.shape) == 2 else dot(self.vector, other)
+
+
+class Definition:
+    """Definition("‖{1}‖²", [v], body) abbreviates body; {1} shows the first argument.
+
+    Sizes are read off the arguments' shapes. If the body is an array, so is each use.
+
+    >>> x = real("x")
+    >>> Definition("double({1})", [x], 2 * x)(x + 1)
+    double(x + 1)
+    """
+
+    def __init__(self, notation: str, parameters: Sequence[Operand], body: Operand) -> None:
+        self.parameters = list(parameters)
+        sizes = [size for each_one in parameters for size in getattr(each_one, "shape", ())]
+        hidden = [size for size in sizes if isinstance(size, Variable) and size not in parameters]
+        self.sizes = list(dict.fromkeys(hidden))
+        self.variables = [*self.sizes, *map(term_of, parameters)]
+        self.shape = getattr(body, "shape", ())
+        indices = indices_for(len(self.shape), [body, *self.variables])
+        slots = re.sub(r"{(\d+)}", lambda at: f"{{{int(at[1]) - 1 + len(self.sizes)}}}", notation)
+        entry = body[tuple(indices)] if isinstance(body, Array) else body
+        self.abbreviation = Abbreviation(slots, Lambda(*self.variables, *indices, entry))
+
+    def bind(self, arguments: Sequence[Operand]) -> dict[Any, Term]:
+        """The value of each parameter and each size, given the arguments."""
+        if len(arguments) != len(self.parameters):
+            raise Rejected(f"{self.abbreviation.notation} takes {len(self.parameters)} arguments")
+        pairs = list(zip(self.parameters, arguments, strict=True))
+        values: dict[Any, Term] = {term_of(mine): term_of(given) for mine, given in pairs}
+        for mine, given in pairs:
+            wanted, found = getattr(mine, "shape", ()), getattr(given, "shape", ())
+            fit = len(wanted) == len(found) and all(
+                values.setdefault(size, actual) == actual
+                for size, actual in zip(wanted, found, strict=True)
+                if isinstance(size, Variable)
+            )
+            if not fit:
+                raise Rejected(f"the shapes given to {self.abbreviation.notation} do not fit")
+        return values
+
+    def __call__(self, *arguments: Operand) -> Any:
+        values = self.bind(arguments)
+        operands = [values[variable] for variable in self.variables]
+        if not self.shape:
+            return Apply(self.abbreviation, *operands)
+        shape = [substitute(size, values) for size in self.shape]
+        return entrywise(shape, lambda *at: Apply(self.abbreviation, *operands, *at), *operands)
+
+
+n, i, j = map(integer, "nij")
+u, v, K = array("u", n), array("v", n), array("K", n, n)
+dot = Definition("{1}ᵀ{2}", [u, v], summation(i, n, u[i] * v[i]))
+form = Definition("{1}ᵀ{2}{3}", [u, K, v], summation(i, n, summation(j, n, u[i] * K[i, j] * v[j])))

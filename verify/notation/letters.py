@@ -2,10 +2,10 @@
 
 import re
 
-from sympy.printing.pretty.pretty_symbology import greek_unicode
-
-GREEK = {name: letter for name, letter in greek_unicode.items() if name != "lamda"}
-GREEK |= {"lambda": "λ", "Lambda": "Λ"}
+_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho
+sigma tau upsilon phi chi psi omega"""
+_SMALL = dict(zip(_NAMES.split(), "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
+GREEK = _SMALL | {name.title(): letter.upper() for name, letter in _SMALL.items()}
 
 _CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 _LATEX = {
@@ -17,7 +17,8 @@ _LATEX = {
     "⇒": r"\Rightarrow ", "↦": r"\mapsto ", "·": r"\cdot ", "−": "-", "±": r"\pm ", "∘": r"\circ ",
     "…": r"\dots ", "ℤ": r"\mathbb Z ", "𝟏": r"\mathbf 1 ", "𝔼": r"\mathbb E ", "ℜ": r"\hat R ",
     "ℓ": r"\ell ", "{": r"\lbrace ", "}": r"\rbrace ", " ": r"\ ", "₀": "_0 ", "₁": "_1 ",
-    "₂": "_2 ", "₃": "_3 ", "²": "^2 ", "ₛ": "_S ",
+    "₂": "_2 ", "₃": "_3 ", "²": "^2 ", "ₛ": "_S ", "_": r"\_", "₄": "_4 ", "₅": "_5 ", "₆": "_6 ",
+    "₇": "_7 ", "₈": "_8 ", "₉": "_9 ",
 }  # fmt: skip
 SUBSCRIPTS = str.maketrans("0123456789+", "₀₁₂₃₄₅₆₇₈₉₊")
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -30,7 +31,7 @@ def to_latex(text: str) -> str:
         piece = found[0]
         if piece.isascii() and piece.isalnum():
             return piece if len(piece) == 1 or piece.isdigit() else rf"\mathrm{{{piece}}}"
-        return _LATEX.get(piece, piece if piece.isalpha() else "?")
+        return _LATEX.get(piece, piece if piece.isprintable() and not piece.isascii() else "?")
 
     tight = re.sub(r" ?([=≤≥<>≠⪰∈⊆⇒↦·+−,]) ?", r"\1", text)
     return re.sub(r"[A-Za-z]+|[0-9]+|.", spell, tight, flags=re.DOTALL)

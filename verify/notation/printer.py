@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -12,6 +12,7 @@ from ..logic.terms import (
     FALSE,
     FORMULA,
     INTEGER,
+    Abbreviation,
     Add,
     And,
     Apply,
@@ -36,7 +37,6 @@ from ..logic.terms import (
     Sum,
     Term,
     Variable,
-    Word,
 )
 from .styles import Latex, Style
 
@@ -50,37 +50,13 @@ FUNCTIONS: dict[type, str] = {
 
 
 def text(term: Term) -> str:
+    """The term in plain text."""
     return Printer(Style(), term.free).at(term, Level.QUANTIFIER)
 
 
 def latex(term: Term) -> str:
+    """The term in LaTeX that GitHub renders."""
     return Printer(Latex(), term.free).at(term, Level.QUANTIFIER).strip()
-
-
-# SymPy's hooks, so that print(term), sympy.latex(term) and notebooks show terms in this way too.
-setattr(Term, "_sympystr", lambda term, _: text(term))  # noqa: B010
-setattr(Term, "_latex", lambda term, _: latex(term))  # noqa: B010
-
-
-def conjuncts(formula: Term) -> list[Term]:
-    if not isinstance(formula, And):
-        return [formula]
-    return [part for operand in formula.args for part in conjuncts(operand)]
-
-
-def subterms_of(terms: Iterable[Term]) -> list[Term]:
-    """Each once, from left to right, those inside definitions included."""
-    seen: dict[Term, None] = {}
-    pending = list(terms)[::-1]
-    while pending:
-        if (term := pending.pop()) not in seen:
-            seen[term] = None
-            pending += term.args[::-1]
-    return list(seen)
-
-
-def words_in(terms: Iterable[Term]) -> list[Word]:
-    return [term for term in subterms_of(terms) if isinstance(term, Word)]
 
 
 @dataclass(frozen=True)
@@ -167,7 +143,7 @@ class Printer:
         variable = fresh(variable, self.in_use)
         return replace(self, in_use=self.in_use | {variable}), variable, call(family, variable)
 
-    def number(self, term: Term) -> Printed:
+    def number(self, term: Number) -> Printed:
         size = abs(term.value)
         printed, level = str(size), Level.ATOM
         if size.denominator != 1:
@@ -194,13 +170,9 @@ class Printer:
             above = Mul(*factors[:-1]) if len(factors) > 2 else (*factors[:-1], Number(1))[0]
             levels = (Level.PRODUCT, Level.POWER) if self.style.inline else (Level.SUM, Level.SUM)
             top, bottom = map(self.at, (above, factors[-1].first), levels)
-            top = (
-                self.style.bracket(top)
-                if self.style.inline and isinstance(above, Number) and "/" in top
-                else top
-            )
-            fraction = self.style.fraction(top, bottom)
-            return fraction, Level.PRODUCT
+            if self.style.inline and isinstance(above, Number) and "/" in top:
+                top = self.style.bracket(top)
+            return self.style.fraction(top, bottom), Level.PRODUCT
         printed, level = "", Level.PRODUCT
         for position, factor in enumerate(factors):
             shown, level = self.show(factor)
@@ -234,8 +206,8 @@ class Printer:
     def application(self, head: Term, arguments: Sequence[Term]) -> Printed:
         if self.dropped and arguments[-len(self.dropped) :] == self.dropped:
             arguments = arguments[: -len(self.dropped)]
-        if isinstance(head, Word):
-            shown = slots(head)
+        if isinstance(head, Abbreviation):
+            shown = notation_slots(head)
             printed = self.template(head.notation, arguments, head.sort.gives)  # type: ignore[union-attr]
             arguments = arguments[shown:]
         else:
@@ -256,9 +228,8 @@ class Printer:
             return self.power(base, arguments[int(raised[3])])
         if re.fullmatch(r"\[({\d+}[,;] )*{\d+}\]", notation):
             rows = [re.findall(r"\d+", row) for row in notation.split(";")]
-            return self.style.table(
-                [[self.loose(arguments[int(k)]) for k in row] for row in rows]
-            ), Level.ATOM
+            entries = [[self.loose(arguments[int(k)]) for k in row] for row in rows]
+            return self.style.table(entries), Level.ATOM
         pieces = re.split(r"{(\d+)}", notation)
         printed = self.style.plain(pieces[0])
         for before, slot, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
@@ -273,9 +244,9 @@ class Printer:
         return printed, Level.POWER if notation.startswith("‖") else Level.PRODUCT
 
 
-def slots(word: Word) -> int:
+def notation_slots(abbreviation: Abbreviation) -> int:
     """How many arguments the notation stands for. The rest are indices."""
-    return max(map(int, re.findall(r"{(\d+)}", word.notation)), default=-1) + 1
+    return max(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=-1) + 1
 
 
 def _factors(term: Term) -> list[Term]:
@@ -312,9 +283,9 @@ def _starts_with_digit(term: Term) -> bool:
     match term:
         case Power(first) | Mul(first):
             return _starts_with_digit(first)
-        case Apply(Word() as word):
-            return word.notation[:1].isdigit() or (
-                "^" in word.notation and _starts_with_digit(term.second)
+        case Apply(Abbreviation() as abbreviation):
+            return abbreviation.notation[:1].isdigit() or (
+                "^" in abbreviation.notation and _starts_with_digit(term.second)
             )
     return isinstance(term, Number)
 
@@ -328,7 +299,7 @@ def _is_whole(body: Term, indices: tuple[Variable, ...]) -> bool:
     match body:
         case Apply(head):
             leading = body.args[1 : -len(indices)]
-            is_array = not isinstance(head, Word) or slots(head) <= len(leading)
+            is_array = not isinstance(head, Abbreviation) or notation_slots(head) <= len(leading)
             return (
                 is_array and body.args[-len(indices) :] == indices and all(map(constant, leading))
             )

@@ -1,5 +1,6 @@
 """Numbers as text. Only digits that are known are printed."""
 
+import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from typing import TypeAlias
@@ -42,7 +43,10 @@ def known_digits(value: Bounds | arb, digits: int) -> str:
         middle, radius = as_fraction(value), as_fraction(value.rad())
         value = middle - radius, middle + radius
     low, high = value
-    for count in range(digits, min(digits, 5) - 1, -1):
+    most = digits
+    if high is not None and high != low:  # the ends cannot agree on more digits than this
+        most = min(digits, int(math.log10(int(abs(high) / (high - low)) + 1)) + 2)
+    for count in range(most, min(digits, 5) - 1, -1):
         if high is not None and (shown := decimal(low, count)) == decimal(high, count):
             return shown
     lower, upper = outward(value, 6)

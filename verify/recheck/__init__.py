@@ -1,1 +1,1 @@
-"""Replaying a saved report with the trusted code, and the printer that wrote its statements."""
+"""Replaying a saved report with the trusted code, and making its pages again."""

@@ -4,8 +4,9 @@ import io
 
 import matplotlib
 import matplotlib.figure
+import matplotlib.style
 
-from ..evidence.exhibits import Figure
+from ..results.exhibits import Figure
 
 STYLE = {
     "svg.hashsalt": "verify",
@@ -23,7 +24,9 @@ STYLE = {
 
 
 def drawn(figure: Figure) -> bytes:
-    with matplotlib.rc_context(STYLE):
+    """The figure as SVG, whatever a matplotlibrc or the caller has set."""
+    assert figure.draw
+    with matplotlib.style.context(["default", STYLE]):
         canvas = matplotlib.figure.Figure(figsize=(7.2, 4.2), layout="constrained")
         figure.draw(canvas)
         buffer = io.BytesIO()

@@ -1,70 +1,121 @@
-"""Saving a report, without harming an earlier one or any file that is not ours."""
+"""Saving a report, without harming an earlier one or any file that is not ours.
 
+results.json is the manifest. A file is ours only if it is listed there, with its present digest.
+"""
+
+import json
 import os
-import re
-import signal
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from ..errors import BadInput
+from ..worker import Worker
 
-OURS = re.compile(rb'Written by verify|\A\{\s*"format": ?\d+,\s*"(claims|id|n)"')
+MANIFEST = "results.json"
+DATA, CLAIMS, WHOLE_PAPER = "data", "some claims", "the whole paper"  # what a report may be on
+FIRST_RELEASE_MARKS = b"<!-- Written by verify. Edits here", b"<dc:title>Written by verify<"
 
 
-def check_writable(folder: Path, names: Iterable[str] = ("README.md", "results.json")) -> None:
-    """Refuse a folder that cannot be written, or where a file of someone else's would be lost."""
+def digest(content: bytes) -> str:
+    """The SHA-256 of a file, whichever line ends git has checked it out with."""
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def check_writable(folder: Path, subject: str, names: Iterable[str] = ()) -> dict[str, str]:
+    """Raise BadInput unless a report on this subject can go here. Gives our files, with digests."""
     try:
         nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
         tempfile.TemporaryFile(dir=nearest).close()
-        for name in names:
+        found, ours = _manifest(folder)
+        gives_way = (found == CLAIMS and subject != DATA) or subject.startswith(found)
+        if not gives_way:
+            raise BadInput(
+                f"{folder} holds a report on {found}, which this would spoil. Choose another --out."
+            )
+        for name in ("README.md", MANIFEST, *names):
             path = folder / name
-            if path.parent.exists() and not path.parent.is_dir():
-                raise NotADirectoryError(0, f"{path.parent} is not a folder")
-            if path.is_symlink() or (path.exists() and not OURS.search(path.read_bytes()[:1000])):
+            if path.is_symlink() or (path.exists() and digest(path.read_bytes()) != ours.get(name)):
+                why = (
+                    "has been changed since verify wrote it"
+                    if name in ours
+                    else "was not written by verify"
+                )
                 raise BadInput(
-                    f"{path} was not written by verify, and would be lost. Choose another --out."
+                    f"{path} {why}, and would be lost. Move it, or choose another --out."
                 )
     except OSError as error:
         raise BadInput(f"cannot write to {folder}: {error.strerror}") from error
+    return ours
 
 
-def check_same_kind(folder: Path, kind: str) -> None:
-    """The paper's whole report, and one on data, are each replaced only by their own kind."""
-    path = folder / "results.json"
-    saved = path.read_bytes() if path.is_file() else b""
-    found = (
-        "the whole paper"
-        if b'"errata.md"' in saved
-        else "data"
-        if b'"read_as"' in saved
-        else "claims"
-    )
-    if saved and found != kind and (found, kind) != ("claims", "the whole paper"):
-        raise BadInput(
-            f"{folder} holds a report on {found}, which this would spoil. Choose another --out."
-        )
+def _manifest(folder: Path) -> tuple[str, dict[str, str]]:
+    """The subject of the report that is in the folder, and its files; or nothing, if there is none."""
+    with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
+        saved = json.loads(content := (folder / MANIFEST).read_bytes())
+        if "subject" not in saved:
+            saved = _with_manifest(saved, folder)
+        listings = [
+            saved["sha256"],
+            saved.get("earlier", {}),
+            *(x["sha256"] for x in saved.get("claims", [])),
+        ]
+        ours = {name: listed for listing in listings for name, listed in listing.items()}
+        return str(saved["subject"]), ours | {MANIFEST: digest(content)}
+    return "", {}
 
 
-def save(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write everything aside, and then move it into place without heeding Ctrl-C."""
-    check_writable(folder, files)
+def _with_manifest(saved: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Migrate a results.json of release 0.1, which listed no figure and no page on data."""
+    is_data = saved["format"] == 1 and "read_as" in saved
+    listed = {} if is_data else saved["sha256"]
+    for path in [*folder.glob("*.svg"), *([folder / "README.md"] if is_data else [])]:
+        if any(mark in (content := path.read_bytes())[:1000] for mark in FIRST_RELEASE_MARKS):
+            listed[path.name] = digest(content)
+    subject = WHOLE_PAPER if "errata.md" in listed else CLAIMS
+    return saved | {"subject": DATA if is_data else subject, "sha256": listed}
+
+
+def save(folder: Path, files: Mapping[str, bytes], results: dict[str, Any]) -> None:
+    """Write the files, and results.json from `results`, which has their digests and a "subject".
+
+    Another process does the writing, so that no signal to this one can leave it half done.
+    Raises BadInput.
+    """
+    with Worker(_saving, folder, files, results, must_finish=True) as worker:
+        if complaint := next(worker.received(), f"cannot write to {folder}"):
+            raise BadInput(complaint)
+
+
+def _saving(folder: Path, files: Mapping[str, bytes], results: dict[str, Any]) -> Iterator[str]:
+    from filelock import FileLock
+
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as aside:
-            staged = {Path(aside, str(k)): folder / name for k, name in enumerate(files)}
-            for (draft, final), content in zip(staged.items(), files.values(), strict=True):
-                final.parent.mkdir(exist_ok=True)
-                draft.write_bytes(content)
-            stops = {
-                stop: signal.signal(stop, signal.SIG_IGN)
-                for stop in (signal.SIGINT, signal.SIGTERM)
-            }
-            try:
-                for draft, final in staged.items():
-                    os.replace(draft, final)
-            finally:
-                for stop, handler in stops.items():
-                    signal.signal(stop, handler)
+        with FileLock(
+            Path(tempfile.gettempdir(), f"verify-{digest(bytes(folder.resolve()))}.lock")
+        ):
+            ours = check_writable(folder, results["subject"], files)
+            kept = sorted(ours.keys() - {MANIFEST, *files})
+            if earlier := {name: ours[name] for name in kept if (folder / name).exists()}:
+                results = results | {"earlier": earlier}
+            _replace(folder, {**files, MANIFEST: json.dumps(results, indent=2).encode() + b"\n"})
     except OSError as error:
-        raise BadInput(f"cannot write to {folder}: {error.strerror}") from error
+        yield f"cannot write to {folder}: {error.strerror}"
+    except BadInput as error:
+        yield str(error)
+    else:
+        yield ""
+
+
+def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write every file aside before any is moved into place, since the disk may be full."""
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as aside:
+        for position, (name, content) in enumerate(files.items()):
+            (folder / name).parent.mkdir(exist_ok=True)
+            Path(aside, str(position)).write_bytes(content)
+        for position, name in enumerate(files):
+            os.replace(Path(aside, str(position)), folder / name)

@@ -1,41 +1,40 @@
-"""Templates, in which every value is escaped unless it is already Markdown."""
+"""Templates, for Markdown and for plain text. Every value that they show stays text."""
 
 import re
 from functools import cache
-from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
+from ..errors import printable, printable_lines
 from ..logic.terms import Term
-from ..notation.printer import latex, text
+from ..notation.printer import latex
+from . import views
 
-SIGNATURE = "<!-- Written by verify. Edits here are lost at the next run. -->"
+SIGNATURE = "<!-- Written by verify. To change a page, change its claim and run verify again. -->"
 OPENING, CLOSING = r"\\left\(|\\begin|[({]", r"\\right\)|\\end|[)}]"
 BREAKS = r"\\(?:le|ge|lt|gt|Rightarrow) |\\mathrm\{and\}|[=+]"
 TRAILING_SPACE = r"(\\? )+$"
 PIECE = 130  # characters of LaTeX, about half a line
-SHOWN = {"proved": "PASS", "refuted": "FAIL"}
 
 
-class Markdown(str):
-    """Text that needs no escaping."""
-
-
-def shown(verdict: str) -> str:
-    return SHOWN.get(verdict, verdict)
-
-
-def escape(value: Any) -> str:
-    """A term as inline mathematics, and anything else as text that stays text."""
-    if isinstance(value, Markdown):
+def escape(value: object) -> Markup:
+    """A formula as inline mathematics, and anything else as text that Markdown leaves alone."""
+    if isinstance(value, Markup):
         return value
-    if isinstance(value, Term):
-        return inline(latex(value))
-    flat = re.sub(r"\s+", " ", str(value))
-    return re.sub(r"[\\`*_\[\]<>|$&#~]|:(?=//)|(?<=www)\.|@|^[-+=](?= |$)", r"\\\g<0>", flat)
+    if isinstance(value, Term | views.Formula):
+        return _inline(latex(value) if isinstance(value, Term) else value.latex)
+    flat = re.sub(" +", " ", printable(value))
+    return Markup(
+        re.sub(r"[\\`*_\[\]<>|$&#~]|:(?=//)|(?<=www)\.|@|^[-+=](?= |$)", r"\\\g<0>", flat)
+    )
 
 
-def inline(formula: str) -> Markdown:
+def _plain(value: object) -> Markup:
+    return value if isinstance(value, Markup) else Markup(printable(value))
+
+
+def _inline(formula: str) -> Markup:
     """A long formula comes in pieces, cut at its outermost signs, so that a browser can wrap it."""
     pieces, depth = [""], 0
     for token in re.split(f"({OPENING}|{CLOSING}|{BREAKS})", formula):
@@ -43,47 +42,49 @@ def inline(formula: str) -> Markdown:
             pieces.append("{}")
         depth += bool(re.fullmatch(OPENING, token)) - bool(re.fullmatch(CLOSING, token))
         pieces[-1] += token
-    return Markdown(" ".join(f"$`{re.sub(TRAILING_SPACE, '', piece)}`$" for piece in pieces))
+    return Markup(" ".join(f"$`{re.sub(TRAILING_SPACE, '', piece)}`$" for piece in pieces))
 
 
-def display(term: Term) -> Markdown:
-    return Markdown(f"```math\n{latex(term)}\n```")
-
-
-def verbatim(value: Any) -> Markdown:
+def verbatim(value: object) -> Markup:
     """A code block that nothing in the text can close."""
-    content = text(value) if isinstance(value, Term) else str(value)
+    content = printable_lines(value)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
-    return Markdown(f"{fence}text\n{content}\n{fence}")
+    return Markup(f"{fence}text\n{content}\n{fence}")
 
 
-def mermaid(label: str) -> Markdown:
-    return Markdown(re.sub(r"[^\w ,.+'-]", lambda mark: f"#{ord(mark[0])};", label))
+def mermaid(label: str) -> Markup:
+    """A label or a key, with Mermaid's own escapes."""
+    return Markup(re.sub(r"[^\w ,.+'-]", lambda mark: f"#{ord(mark[0])};", printable(label)))
 
 
 @cache
-def _environment(is_markdown: bool) -> jinja2.Environment:
+def _environment(markdown: bool) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
-        finalize=escape if is_markdown else None,
+        autoescape=True,  # so that a macro's output is Markup, and is not escaped again
+        finalize=escape if markdown else _plain,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {
-        "display": display,
-        "verbatim": verbatim,
-        "mermaid": mermaid,
-        "shown": shown,
-        "raw": Markdown,
-    }
+    environment.globals |= {"markdown": markdown, "views": views}
+    environment.filters |= {"mermaid": mermaid, "shown": views.shown}
+    if markdown:
+        environment.filters["display"] = lambda term: Markup(f"\n```math\n{latex(term)}\n```\n")
+        environment.filters["strong"] = lambda value: Markup(f"**{escape(value)}**")
+        environment.filters["verbatim"] = verbatim
+    else:
+        environment.filters |= {"display": lambda term: f"    {term}", "strong": _plain}
+        environment.filters["verbatim"] = lambda value: Markup(printable_lines(value))
     return environment
 
 
-def render(template: str, **values: Any) -> Markdown:
-    page = _environment(template.endswith(".md")).get_template(f"{template}.j2").render(values)
-    return Markdown(re.sub(r"\n{3,}", "\n\n", page).strip())
+def render(template: str, *, markdown: bool = True, **values: object) -> str:
+    """The template of this name, filled in, as Markdown or as plain text."""
+    text = _environment(markdown).get_template(f"{template}.j2").render(values)
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
-def page(template: str, **values: Any) -> bytes:
-    return f"{SIGNATURE}\n\n{render(template + '.md', **values)}\n".encode()
+def page(template: str, **values: object) -> bytes:
+    """The same as a Markdown file."""
+    return f"{SIGNATURE}\n\n{render(template, markdown=True, **values)}\n".encode()

@@ -3,106 +3,101 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
-from typing import Any
+from pathlib import Path
 
 from .. import __version__
-from ..evidence.exhibits import Diagram, Figure
-from ..evidence.runner import Result, Settings
 from ..logic.certificate import FORMAT
-from ..notation.printer import conjuncts
-from . import values
-from .markdown import page, shown
-from .statements import glossary, statement_section
+from ..logic.verdicts import Verdict
+from ..results.encoding import Json, encoded
+from ..results.exhibits import Diagram, Figure
+from ..results.notes import ReportNotes
+from ..results.result import Result
+from . import folder
+from .folder import digest
+from .markdown import page
+from .views import shown
 
-PACKAGES = ("sympy", "mpmath", "python-flint", "cvxpy", "hypothesis")
+PACKAGES = ("sympy", "mpmath", "python-flint", "cvxpy")
+REPORT_NOTES = "notes/README.json"
 
 
-def summary(results: Sequence[Result]) -> dict[str, Any]:
-    """What --json prints, and results.json holds."""
-    rows = []
-    for result in results:
-        name, saved = result.claim.id, _certificates(result)
-        rows.append(
-            {
-                "id": name,
-                "verdict": result.verdict,
-                "printed_proof": result.printed_proof,
-                "cites": result.cites,
-                "report": f"{name}.md",
-                "certificate": next(iter(saved), None) if result.parts else None,
-                "sha256": {path: sha256(content).hexdigest() for path, content in saved.items()},
-            }
-        )
+@cache
+def fingerprint() -> str:
+    """A digest of the code that makes pages. Where it is the same, so are the pages."""
+    root = Path(__file__).parents[1]
+    folders = ["notation", "numerics", "report", "report/templates", "results"]
+    sources = [path for name in folders for path in sorted((root / name).glob("*.[pj][y2]"))]
+    return sha256("".join(digest(path.read_bytes()) for path in sources).encode()).hexdigest()[:16]
+
+
+def summary(results: Sequence[Result]) -> Json:
+    """A row for each claim: what --json prints, and the core of results.json."""
+    rows = [
+        {
+            "id": result.id,
+            "verdict": result.verdict,
+            "printed_proof": result.printed_proof,
+            "cites": result.cites,
+            "report": f"{result.id}.md",
+            "certificate": f"certificates/{result.id}.json" if result.certificate else None,
+            "sha256": {name: digest(content) for name, content in _evidence(result).items()},
+        }
+        for result in results
+    ]
     return {"format": FORMAT, "claims": rows}
 
 
-def _certificates(result: Result) -> dict[str, bytes]:
-    """The claim's own, and that of the audit of its printed proof."""
-    contents = {".json": result.certificate, ".audit.json": result.audit_certificate}
-    return {
-        f"certificates/{result.claim.id}{ending}": json.dumps(
-            content, ensure_ascii=False, separators=(",", ":")
-        ).encode()
-        + b"\n"
-        for ending, content in contents.items()
-        if content
+def _evidence(result: Result) -> dict[str, bytes]:
+    contents = {
+        f"certificates/{result.id}.json": result.certificate,
+        f"certificates/{result.id}.audit.json": result.audit_certificate,
+        f"notes/{result.id}.json": encoded(result.notes),
     }
+    return {name: _compact(content) for name, content in contents.items() if content}
 
 
-def report(
-    results: Sequence[Result], settings: Settings, title: str, command: str, misprints: Any = None
-) -> dict[str, bytes]:
-    """`command` runs one claim again, with {} for its id. With `misprints` there are errata too."""
-    table = summary(results)
-    shared: dict[str, Any] = {
-        "values": values,
-        "conjuncts": conjuncts,
-        "settings": settings,
-        "results": {r.claim.id: r for r in results},
-    }
-    files: dict[str, bytes] = {}
-    for result, row in zip(results, table["claims"], strict=True):
-        files |= _certificates(result)
-        statement = statement_section(result.certificate) if result.parts else ""
-        again = command.replace("{}", result.claim.id) + settings.as_options()
-        files[row["report"]] = page(
-            "claim",
-            result=result,
-            row=row,
-            statement=statement,
-            command=again,
-            words=_words_of_proofs(result),
-            **shared,
-        )
-        files |= dict(figures(block for _, blocks in result.exhibits for block in blocks))
-    versions = {"verify": __version__} | {name: version(name) for name in PACKAGES}
+def _compact(content: Json) -> bytes:
+    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace") + b"\n"
+
+
+def save(where: Path, subject: str, results: Sequence[Result], about: ReportNotes) -> Json:
+    """Write the whole report into a folder, and give the content of its results.json."""
+    about.versions = {"verify": __version__} | {name: version(name) for name in PACKAGES}
+    files = dict(pages(results, about)) | {REPORT_NOTES: _compact(encoded(about))}
+    blocks = [block for each in results for _, blocks in each.notes.exhibits for block in blocks]
+    files |= dict(figures([*about.figures, *blocks]))
+    listing = summary(results) | {"sha256": {name: digest(x) for name, x in files.items()}}
+    listing |= {"subject": subject, "written_by": fingerprint()}
+    for result in results:
+        files |= _evidence(result)
+    folder.save(where, files, listing)
+    return listing
+
+
+def pages(results: Sequence[Result], about: ReportNotes) -> Iterator[tuple[str, bytes]]:
+    """Each Markdown page with its name. They depend on nothing but what is saved with them."""
+    by_id = {result.id: result for result in results}
+    for result in results:
+        yield f"{result.id}.md", page("claim", result=result, results=by_id, about=about)
     refuted = [
-        result
-        for result in results
-        if result.verdict == "refuted" and (result.claim.place or result.exit_code)
+        x for x in results if x.verdict == Verdict.REFUTED and (x.notes.claim.place or x.exit_code)
     ]
-    refuted.sort(
-        key=lambda result: -len(result.audits)
-    )  # first those that the paper set out to prove
-    shared |= {"title": title, "refuted": refuted, "misprints": misprints}
-    if misprints is not None:
-        files["errata.md"] = page("errata", **shared)
-    files["README.md"] = page("index", graph=_graph(results), versions=versions, **shared)
-    pages = {
-        name: sha256(content).hexdigest() for name, content in files.items() if name.endswith(".md")
-    }
-    files["results.json"] = as_file(table | {"sha256": pages})
-    return files
+    refuted.sort(key=lambda result: -len(result.notes.audits))  # first those with a printed proof
+    if about.errata:
+        yield "errata.md", page("errata", results=by_id, refuted=refuted, about=about)
+    yield (
+        "README.md",
+        page("index", results=by_id, refuted=refuted, about=about, graph=_graph(results)),
+    )
 
 
-def as_file(content: Any) -> bytes:
-    return json.dumps(content, indent=2).encode() + b"\n"
-
-
-def figures(blocks: Any) -> Iterator[tuple[str, bytes]]:
+def figures(blocks: Iterable[object]) -> Iterator[tuple[str, bytes]]:
+    """An SVG file for each figure among the blocks."""
     for block in blocks:
         if isinstance(block, Figure):
             from .figures import drawn  # Matplotlib is slow to import
@@ -110,19 +105,9 @@ def figures(blocks: Any) -> Iterator[tuple[str, bytes]]:
             yield f"{block.name}.svg", drawn(block)
 
 
-def _words_of_proofs(result: Result) -> Any:
-    lines = [line for part in result.parts for line in part.lines]
-    lines += [judged.line for audit in result.audits for judged in audit.lines]
-    return glossary([line.formula for line in lines], [part.formula for part in result.claim.parts])
-
-
 def _graph(results: Sequence[Result]) -> Diagram:
-    keys = {result.claim: f"c{position}" for position, result in enumerate(results)}
-    edges = [(keys[used], keys[result.claim]) for result in results for used in result.rests_on]
-    linked = [result for result in results if any(keys[result.claim] in edge for edge in edges)]
-    return Diagram(
-        {keys[each.claim]: f"{each.claim.id}, {shown(each.verdict)}" for each in linked},
-        edges,
-        [keys[each.claim] for each in linked if each.verdict != "proved"],
-        "LR",
-    )
+    keys = {result.id: f"c{position}" for position, result in enumerate(results)}
+    edges = [(keys[used], keys[result.id]) for result in results for used in result.notes.uses]
+    linked = [result for result in results if any(keys[result.id] in edge for edge in edges)]
+    labels = {keys[each.id]: f"{each.id}, {shown(each.verdict)}" for each in linked}
+    return Diagram(labels, edges, [keys[x.id] for x in linked if x.verdict != Verdict.PROVED], "LR")

@@ -1,16 +1,16 @@
-"""Facts as an author handles them, and the proof in progress that they draw on."""
+"""Facts and hypotheses, as an author handles them."""
 
 from __future__ import annotations
 
-from contextvars import ContextVar
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Protocol, TypeAlias
 
 from ..logic import rules
-from ..logic.certificate import anatomy
+from ..logic.certificate import split_statement
+from ..logic.normal import same
 from ..logic.rules import Theorem
-from ..logic.substitution import spelled_out, unfold
+from ..logic.substitution import head_form, unfold
 from ..logic.terms import (
     FALSE,
     FORMULA,
@@ -24,53 +24,13 @@ from ..logic.terms import (
     Variable,
     as_term,
 )
-from ..notation.arrays import term_of
+from ..notation.arrays import Operand, symbol_name, term_of
 from ..notation.printer import text
+from ..notation.structure import is_abbreviated
 from . import derived
-from .matching import alike, is_word, match
-from .scope import Scope
-from .search import at_index, prove
-
-
-@dataclass
-class Line:
-    """One line of a proof, as a report shows it."""
-
-    formula: Term
-    why: str = ""
-    uses: tuple[str, ...] = ()
-    depth: int = 0
-    opens: str = ""  # for a line that opens a block, its words: "Suppose", "Fix"
-    continues: bool = False  # its left side is the right side of the line before
-    claim: Term | None = None  # the line on its own: under the blocks that it stands in
-    theorem: Theorem | None = None  # None if, in an audit, no proof was found
-    scope: Scope | None = None  # in an audit, what was known outside every block
-    correction: Line | None = None
-
-    @property
-    def reason(self) -> str:
-        return "; ".join(dict.fromkeys(filter(None, [self.why, *self.uses])))
-
-
-@dataclass
-class Progress:
-    """A proof in progress. An `audit` goes on past a line that it cannot prove."""
-
-    scope: Scope
-    audit: bool = False
-    lines: list[Line] = field(default_factory=list)
-    blocks: list[Any] = field(default_factory=list)
-    last: Theorem = derived.TRUE
-    cited: dict[Any, None] = field(default_factory=dict)  # the claims' statements called upon
-
-
-CURRENT: ContextVar[Progress] = ContextVar("proof")
-
-
-def current() -> Progress:
-    if (progress := CURRENT.get(None)) is None:
-        raise Rejected("this step belongs inside a proof")
-    return progress
+from .goals import at_index, prove
+from .matching import alike, match
+from .state import current
 
 
 class Fact:
@@ -90,46 +50,55 @@ class Fact:
     def __repr__(self) -> str:
         return text(self.formula)
 
-    def __call__(self, *arguments: Any, **named: Any) -> Fact:
+    def __call__(self, *arguments: Fact | Operand, **named: Operand) -> Fact:
         """An instance of a general fact, with its premises proved from what is known.
 
-        Its variables are read off the facts among the arguments, or named, or given in order.
-        Any that remain stand for themselves.
+        Its variables are read off the facts among the arguments, or named as they were typed
+        (`alpha_1=…`), or given in order. Any that remain stand for themselves.
         """
         facts = [each for each in arguments if isinstance(each, Fact)]
         terms = [term_of(each) for each in arguments if not isinstance(each, Fact)]
         theorem, scope = self.theorem, current().scope
-        variables, premises, _ = anatomy(theorem.formula)
+        variables, premises, _ = split_statement(theorem.formula)
+        named = {symbol_name(name): value for name, value in named.items()}
         values = {v: term_of(named.pop(v.name)) for v in variables if v.name in named}
         if named:
             raise Rejected(f"the fact has no variable called {', '.join(named)}")
         _read_off(premises, [fact.formula for fact in facts], set(variables), values)
         for variable in variables:
-            value = values[variable] if variable in values else terms.pop(0) if terms else variable
-            theorem = rules.specialise(theorem, value)
+            if variable not in values:
+                values[variable] = terms.pop(0) if terms else variable
+            theorem = rules.specialise(theorem, values[variable])
         while True:
             formula = theorem.formula
             if isinstance(formula, Implies) and formula.second != FALSE:
                 premise = prove(formula.first, scope, [fact.theorem for fact in facts])
                 theorem = rules.modus_ponens(theorem, premise)
-            elif terms and isinstance(spelled_out(formula), Each):
+            elif terms and isinstance(unfold(formula), Each):
                 theorem = at_index(theorem, terms.pop(0), scope)
-            elif terms and isinstance(unfold(formula), Forall):
+            elif terms and isinstance(head_form(formula), Forall):
                 theorem = rules.specialise(theorem, terms.pop(0))
             elif terms:
                 raise Rejected("the fact has fewer variables than it was given values")
             else:
                 return Fact(theorem, self.names)
 
-    def __getitem__(self, position: int) -> Fact:
-        """One part of a conjunction, counted from 0."""
-        return Fact(rules.conjunct(self.theorem, Number(position)), self.names)
+    def __getitem__(self, part: Term | int) -> Fact:
+        """One part of a conjunction: the one that says this, or the one at this place from 0."""
+        if isinstance(part, int):
+            return Fact(rules.conjunct(self.theorem, Number(part)), self.names)
+        pending = [self.theorem]
+        for theorem in pending:
+            if same(theorem.formula, part):
+                return Fact(derived.stated_as(theorem, part), self.names)
+            pending += [each for each in derived.conjuncts_of(theorem) if each is not theorem]
+        raise Rejected(f"the fact has no part that says {part}")
 
-    def __mul__(self, other: Any) -> Fact:
-        """Both sides times a term; or, of two inequalities, the product of their gaps."""
+    def __mul__(self, other: Fact | Operand) -> Fact:
+        """Both sides times a term; or, of two inequalities, the product of their differences."""
         if isinstance(other, Fact):
             return Fact(derived.multiplied(self.theorem, other.theorem), self.names + other.names)
-        factor, relation = as_term(other), unfold(self.formula)
+        factor, relation = as_term(other), head_form(self.formula)
         left, right = (factor * side for side in relation.args)
         if isinstance(relation, Eq):
             return Fact(rules.combine(Eq(left, right), factor, self.theorem), self.names)
@@ -142,12 +111,12 @@ class Fact:
 
 
 class Hypothesis(Fact):
-    """A named assumption. `unstated` marks one that the paper needs and leaves out."""
+    """An assumption. Reports give its `name` where a line uses it, and its `remark` beside it."""
 
-    def __init__(self, formula: Term, name: str = "", unstated: bool = False) -> None:
+    def __init__(self, formula: Term, name: str = "", remark: str = "") -> None:
         if as_term(formula).sort != FORMULA:
             raise Rejected("a hypothesis is a formula")
-        self.assumed, self.name, self.unstated = formula, name, unstated
+        self.assumed, self.name, self.remark = formula, name, remark
         self.names = (name,) if name else ()
 
     @cached_property
@@ -155,12 +124,22 @@ class Hypothesis(Fact):
         return rules.assume(self.assumed)
 
 
-def hypotheses_of(given: Any) -> list[Hypothesis]:
+class HasHypotheses(Protocol):
+    """Something that stands for its `hypotheses` in `given`, as a kernel stands for being PSD."""
+
+    @property
+    def hypotheses(self) -> Sequence[Hypothesis]: ...
+
+
+Given: TypeAlias = Term | Hypothesis | HasHypotheses | Sequence[object]  # lists may be nested
+
+
+def hypotheses_of(given: Given) -> list[Hypothesis]:
     """Flatten formulas, hypotheses, lists, and objects that have `hypotheses`; drop repeats."""
     if isinstance(given, Hypothesis):
         return [given]
     if not isinstance(given, list | tuple):
-        return hypotheses_of(getattr(given, "hypotheses", None) or Hypothesis(given))
+        return hypotheses_of(getattr(given, "hypotheses", None) or Hypothesis(as_term(given)))
     found: dict[Term, Hypothesis] = {}
     for item in given:
         for hypothesis in hypotheses_of(item):
@@ -171,9 +150,9 @@ def hypotheses_of(given: Any) -> list[Hypothesis]:
 def _read_off(
     premises: list[Term], facts: list[Term], holes: set[Variable], found: dict[Variable, Term]
 ) -> None:
-    """Pair each fact that is a word with the next premise that is the same word."""
+    """Pair each fact that is a abbreviation with the next premise that is the same abbreviation."""
     waiting = list(premises)
-    for fact in filter(is_word, facts):
+    for fact in filter(is_abbreviated, facts):
         for position, premise in enumerate(waiting):
             if alike(premise, fact):
                 match(waiting.pop(position), fact, holes, found)

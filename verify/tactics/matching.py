@@ -1,6 +1,6 @@
 """Guessing a lemma's variables from where they stand."""
 
-from ..logic.terms import Apply, Lambda, Term, Variable, Word, fits
+from ..logic.terms import Apply, Lambda, Term, Variable, fits
 
 
 def match(pattern: Term, term: Term, holes: set[Variable], found: dict[Variable, Term]) -> None:
@@ -15,11 +15,7 @@ def match(pattern: Term, term: Term, holes: set[Variable], found: dict[Variable,
 
 
 def alike(left: Term, right: Term) -> bool:
-    """The same operator, or the same word or family, on as many operands?"""
+    """The same operator, or the same abbreviation or family, on as many operands?"""
     if type(left) is not type(right) or len(left.args) != len(right.args):
         return False
     return not isinstance(left, Apply) or left.first == right.first
-
-
-def is_word(term: Term) -> bool:
-    return isinstance(term, Apply) and isinstance(term.first, Word)

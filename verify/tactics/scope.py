@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import inf
 
 from ..logic import axioms
 from ..logic.normal import normal, same
-from ..logic.rules import Theorem, assume, conjunct
-from ..logic.substitution import call, index_for, spelled_out
+from ..logic.rules import Theorem, assume
+from ..logic.substitution import call, index_for, unfold
 from ..logic.terms import (
     FALSE,
     INTEGER,
@@ -19,16 +18,21 @@ from ..logic.terms import (
     Implies,
     Le,
     Lt,
-    Number,
     Relation,
     Term,
     Variable,
 )
-from .derived import denied, in_range, stated_as, use
+from .derived import conjuncts_of, denied, in_range, stated_as, use
+
+# For each operator, the lemmas about it. Each is proved when it is first called for.
+OperatorLemmas = Mapping[type[Term], Sequence[Callable[[], Theorem]]]
 
 
 @dataclass
 class Scope:
+    """The theorems at hand, sorted by how a tactic uses them. `signs` caches `positivity`."""
+
+    operator_lemmas: OperatorLemmas = field(default_factory=dict)
     known: tuple[Theorem, ...] = ()
     relations: tuple[Theorem, ...] = ()
     ranged: tuple[Theorem, ...] = ()  # "for each i in a range"
@@ -36,10 +40,10 @@ class Scope:
     indices: tuple[Term, ...] = ()  # the assumption that each fixed index is in its range
     variables: frozenset[Variable] = frozenset()
     rewrites: tuple[Theorem, ...] = ()
-    lemmas_before: float = inf  # a library lemma may use only earlier ones
     signs: dict[Term, Theorem | None] = field(default_factory=dict)
 
     def knowing(self, theorems: Iterable[Theorem]) -> Scope:
+        """A new scope, with these theorems too."""
         scope = self._copy()
         for theorem in theorems:
             scope._learn(theorem)
@@ -68,28 +72,27 @@ class Scope:
         for theorem in reversed(self.known):
             if theorem.formula == goal:
                 return theorem
-        kind = type(spelled_out(goal))
+        kind = type(unfold(goal))
         if kind in (Each, Forall, Implies):
             for theorem in reversed(self.known):
-                if type(spelled_out(theorem.formula)) is kind and same(theorem.formula, goal):
+                if type(unfold(theorem.formula)) is kind and same(theorem.formula, goal):
                     return stated_as(theorem, goal)
         return None
 
     def _copy(self) -> Scope:
-        found: dict[Term, Theorem | None] = {
-            term: sign for term, sign in self.signs.items() if sign and _is_strict(sign)
-        }
-        return replace(self, signs=found)
+        """More facts may improve a sign, so only the strict ones are kept."""
+        signs = self.signs.items()
+        return replace(self, signs={x: s for x, s in signs if s and isinstance(s.formula, Lt)})
 
     def _learn(self, theorem: Theorem) -> None:
         self.known += (theorem,)
         self.variables = self.variables.union(
             theorem.formula.free, *(assumption.free for assumption in theorem.assumptions)
         )
-        match formula := spelled_out(theorem.formula):
+        match formula := unfold(theorem.formula):
             case And():
-                for position in range(len(formula.args)):
-                    self._learn(conjunct(theorem, Number(position)))
+                for part in conjuncts_of(theorem):
+                    self._learn(part)
             case Lt(left, right) if left.sort == right.sort == INTEGER:
                 self.relations += (use(axioms.discrete, left, right, theorem),)
             case Relation():
@@ -104,12 +107,7 @@ class Scope:
                 self._learn(denied(stated_as(theorem, formula)))
 
     def _instantiate(self, theorem: Theorem, bounds: Term) -> None:
-        _, low, high = spelled_out(theorem.formula).args
-        if normal(low) == normal(bounds.first.first) and normal(high) == normal(
-            bounds.second.second
-        ):
+        _, low, high = unfold(theorem.formula).args
+        ends = bounds.first.first, bounds.second.second
+        if (normal(low), normal(high)) == tuple(map(normal, ends)):
             self._learn(use(theorem, bounds.first.second, assume(bounds)))
-
-
-def _is_strict(theorem: Theorem) -> bool:
-    return isinstance(theorem.formula, Lt)

@@ -1,0 +1,59 @@
+"""What Theorem 6 should have said."""
+
+from verify.authoring import *
+from verify.library.optima import positive
+from verify.library.sums import count
+from verify.library.svm import HALF, C, i, m, n, run_is_psd, t
+
+from ..kernel_sums import K_sum, Ks, alpha_sum, alphas
+from ..lemma_3 import lemma_3
+from ..programs import true_dual
+from .sharp_sum import at_best_multiple
+
+claim = Claim(
+    "slack-repair",
+    "The repair of Theorem 6: the sharp bound with slack, for every C",
+    reading="The quantity that behaves is ‖α‖₁, which is at least q, and each of the m base problems "
+    "takes mC in place of C. The reason is that ΣKₜ + I/C = Σ(Kₜ + I/(mC)). Equal kernels attain it.",
+)
+xis, xi_sum = array("xi", m, n), array("xi_Sigma", n)
+base = true_dual.solution(Ks[t], m * C, alphas[t], xis[t])
+bases, combined = base.for_each(t, m), true_dual.solution(K_sum, C, alpha_sum, xi_sum)
+harmonic = summation(t, m, 1 / base.l1) <= 1 / combined.l1
+
+
+@claim.proves(
+    given=[Ks, C > 0, bases, combined],
+    shows=And(harmonic, combined.q <= combined.l1),
+    examples=[{n: 1, m: 2, C: HALF, Ks: [[[1]], [[1]]]}],
+)
+def slack_repair() -> None:
+    V, slack = combined.l1, squared_norm(xi_sum)
+    know(run_is_psd(Ks, 1, m))
+    know(lemma_3(combined.optimal), positive(combined), combined.l1_is_total)
+    with fix(t, m):
+        own = base.at(t, t, bases)
+        derive(base.l1 > 0, by=[positive(own), own.l1_is_total])
+    with fix(t, m) as tested:
+        know(lemma_3(own.optimal), own.l1_is_total)
+        factor, share = base.l1 / V, alpha_sum.T @ Ks[t] @ alpha_sum + C * slack / m
+        derive(factor > 0)
+        with fix(i, n):
+            derive(
+                factor * alpha_sum[i] <= m * C * (factor / m * xi_sum[i]),
+                by=derive(alpha_sum[i] <= C * xi_sum[i]) * factor,
+            )
+        competitor = own.beats(factor * alpha_sum, factor / m * xi_sum)
+        spread = derive(Eq(m * C * slack / m**2, C * slack / m)) * (factor**2 / 2)
+        facts = [competitor, spread, combined.l1_is_total * factor]
+        have(
+            V**2 / base.l1 <= share,
+            by=at_best_multiple(V, base.l1, share, *facts),
+            why="base problem t, at a multiple of the sum's α and ξ",
+        )
+    pieces = derive(Eq(summation(t, m, C * slack / m), C * slack), by=count(m) * (C * slack / m))
+    added = have(
+        V**2 * summation(t, m, 1 / base.l1) <= V, by=[tested, pieces], why="summing over t"
+    )
+    have(harmonic, by=added * (1 / V**2))
+    have(combined.q <= V, by=lemma_3(combined.optimal))

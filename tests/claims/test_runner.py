@@ -1,0 +1,163 @@
+import importlib
+import pkgutil
+
+import pytest
+
+from verify import library
+from verify.authoring import (
+    Claim,
+    Definition,
+    Eq,
+    Exp,
+    Hypothesis,
+    Log,
+    Sqrt,
+    array,
+    derive,
+    have,
+    know,
+    listed,
+    real,
+    real_power,
+    total,
+    two_to,
+)
+from verify.claims.runner import check_claims
+from verify.errors import BadInput
+from verify.library.optima import tight
+from verify.library.svm import HALF, C, hard_margin, kernel, m, n, with_slack
+from verify.logic.terms import Rejected
+from verify.notation.printer import latex
+from verify.report.pages import pages
+from verify.results.notes import ReportNotes
+from verify.tactics.lemma import Lemma
+
+x = real("x")
+LEMMAS = {
+    name: found
+    for module in pkgutil.iter_modules(library.__path__)
+    for name, found in vars(importlib.import_module(f"verify.library.{module.name}")).items()
+    if isinstance(found, Lemma)
+}
+
+
+@pytest.mark.parametrize("name", LEMMAS)
+def test_library_lemmas_are_proved_from_nothing(name):
+    theorem = LEMMAS[name].theorem
+    assert theorem.formula == LEMMAS[name].formula and not theorem.assumptions
+
+
+def test_a_rejected_step_names_its_line_and_what_is_left_over():
+    claim, svm = Claim("step", "Step"), hard_margin.solution(kernel("K"), array("alpha", n))
+
+    @claim.proves(given=[svm.K, svm], shows=svm.q >= 0)
+    def proof():
+        have(Eq(svm.value, total(svm.alpha) + HALF * svm.q))
+
+    (result,) = check_claims(claim)
+    rejection = result.notes.parts[0].rejection
+    assert (result.verdict, result.exit_code) == ("error", 1)
+    assert f"test_tactics.py, line {proof.body.__code__.co_firstlineno + 2}" in rejection
+    assert "residual     αᵀKα  (not known to be zero)" in rejection
+
+
+def test_a_proof_cannot_bring_its_own_hypothesis():
+    claim = Claim("smuggled", "Smuggled")
+    claim.proves(shows=x**2 + 1 >= x)(lambda: derive(x**2 + 1 >= x, by=Hypothesis(x <= 0)))
+    (result,) = check_claims(claim)
+    assert (
+        result.verdict == "error"
+        and "assumes what the claim does not" in result.notes.parts[0].rejection
+    )
+
+
+def test_a_closed_assumption_leaves_the_claim_undecided():
+    claim = Claim("assumed", "Assumed")
+    claim.proves(shows=x**2 + 1 >= x)(lambda: derive(x**2 + 1 >= x, by=Hypothesis(Eq(1, 0))))
+    assert check_claims(claim)[0].verdict in ("undecided", "error")
+
+
+def test_claims_that_prove_each_other_prove_nothing():
+    one, other = Claim("one", "One"), Claim("other", "Other")
+    first = one.proves(shows=x**4 + 1 >= x)(lambda: derive(x**4 + 1 >= x, by=second(x)))
+    second = other.proves(shows=x**4 >= x - 1)(lambda: derive(x**4 >= x - 1, by=first(x)))
+    with pytest.raises(BadInput, match="circle: one uses other uses one"):
+        check_claims(one, other)
+
+
+def test_a_cited_fact_marks_all_that_rests_on_it():
+    source, near, far = (Claim(name, name) for name in ("source", "near", "far"))
+    cited = source.cites("a book", shows=x**4 + 1 >= x)
+    first = near.proves(shows=x**4 + 2 >= x)(lambda: derive(x**4 + 2 >= x, by=cited(x)))
+    far.proves(shows=x**4 + 3 >= x)(lambda: derive(x**4 + 3 >= x, by=first(x)))
+    found = {result.id: (result.verdict, result.cites) for result in check_claims(far)}
+    assert found == {
+        "far": ("proved", ["source"]),
+        "near": ("proved", ["source"]),
+        "source": ("cited", []),
+    }
+
+
+def test_a_stored_counterexample_is_checked_again():
+    claim = Claim("stale", "Stale")
+    claim.refutes(shows=x**2 >= x, example={x: 2})
+    (result,) = check_claims(claim)
+    assert (result.verdict, result.exit_code) == ("error", 1)
+
+
+def test_a_statement_that_survives_is_undecided():
+    claim = Claim("open", "Open")
+    claim.conjectures(shows=x**4 + 1 >= x)
+    (result,) = check_claims(claim)
+    assert (result.verdict, result.exit_code) == ("undecided", 3)
+
+
+@pytest.mark.parametrize(
+    "given, shows, body",
+    [
+        (x < 0, real_power(x, 3) > 0, lambda: derive(Exp(3 * Log(x)) > 0)),
+        (Eq(x, 0), Eq(x / x, 0), lambda: derive(Eq(x / x, 0), by=derive(Eq(x, 0)) * (1 / x))),
+        ((), Eq(0 / (x - 17), 0), lambda: None),
+        ((), Sqrt(x + 1000) ** 2 >= 0, lambda: None),
+    ],
+)
+def test_a_conclusion_that_may_be_undefined_is_no_pass(given, shows, body):
+    claim = Claim("undefined", "Undefined")
+    claim.proves(given=given, shows=shows)(body)
+    (result,) = check_claims(claim)
+    assert result.verdict == "error" and "may be undefined" in result.notes.parts[0].rejection
+
+
+@pytest.mark.parametrize(
+    "given, shows, message",
+    [
+        (Eq(total(array("v", m)), 0), Eq(total(array("v", n)), 0), "used with the sizes"),
+        (x < 0, Definition("|{1}|", [x], x)(x) > 0, "both written"),
+        (x < 0, Definition("f({1})", [x], x)(x) > Definition("f({1})", [x], -x)(x), "both written"),
+        ((), two_to(-1) > 7, "negative power"),
+    ],
+)
+def test_a_statement_that_would_mislead_when_printed_gets_no_verdict(given, shows, message):
+    claim = Claim("misleading", "Misleading")
+    claim.conjectures(given=given, shows=shows)
+    (result,) = check_claims(claim)
+    assert result.verdict == "error" and message in result.notes.problems[0]
+    assert b"**error.**" in dict(pages([result], ReportNotes("Title", "again")))["misleading.md"]
+
+
+def test_names_and_entries_that_would_look_alike():
+    assert latex(Eq(real("v_1"), array("v", n)[1])) == "v_1 =[v]_1"
+    for build in (
+        lambda: real("a₁"),
+        lambda: real("а"),
+        lambda: listed([[1, 2], [3]]),
+        lambda: listed([1, 2])[3],
+    ):
+        with pytest.raises(Rejected):
+            build()
+
+
+def test_signs_are_known_of_what_the_facts_mention():
+    svm = with_slack.solution(kernel("K"), C, array("alpha", n), array("xi", n))
+    proved = Lemma([svm.K, C > 0, svm], svm.q <= svm.l1, lambda: know(tight(svm), svm.l1_is_total))
+    assert proved.theorem.formula == proved.formula

@@ -1,0 +1,274 @@
+import json
+from fractions import Fraction
+
+import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import verify
+from tests.helpers import ROOT
+from tests.helpers.github import check_github_math
+
+TRUE = [
+    "1/q(K1+K2) >= 1/q(K1) + 1/q(K2)",
+    "q(K1+K2) <= q(K1)*q(K2)/(q(K1)+q(K2))",
+    "q(K1+K2) <= max(q(K1), q(K2))/2",
+    "l1(K1+K2, C=1) <= (l1(K1, C=2)+l1(K2, C=2))/4",
+    "q(2*K1) == q(K1)/2",
+    "l1(Ka) == q(Ka)",
+    "q(K1+K2) < min(q(K1), q(K2))",
+    "q(K1+K2)^2 ≤ q(K1)*q(K2)/4",
+    "q(K1+K2+K3)**3 <= q(K1)*q(K2)*q(K3)/27",
+    "q(K1+K2+K3+K4) <= max(q(K1), q(K2), q(K3), q(K4))/4",
+    "q(K1+K2)/max(q(K1), q(K2)) <= 1/2",
+    "q(K1) + q(K1)**-1 >= 2",
+    "(q(K1)-q(K2))/(q(K1)-q(K2)) == 1",
+    "q(K1, C=0.1) <= q(K1)",
+    "1/l1(K1+K2, C=1) >= 1/l1(K1, C=2) + 1/l1(K2, C=2)",
+    "q(K1/2 + K_2*3) <= 2*q(K1)",
+]
+FALSE = [
+    "q(K1+K2) <= 0.2499*(q(K1)+q(K2))",
+    "q(K1+K2) <= 0.171572*(q(K1)+2*q(K2))",
+    "q(K1+K2) >= min(q(K1), q(K2))/100",
+    "q(K1+K2, C=1/2) <= (q(K1, C=1/2)+q(K2, C=1/2))/3",
+    "q(K1+K2, C=1) <= 5*(q(K1, C=1)+q(K2, C=1))",
+    "q(K1+K2) < q(K1)",  # K2 may be zero, since its own SVM is not named
+    "q(K1+K2) < (q(K1)+q(K2))/4",
+    "q(K1, C=1) > 0",
+    "l1(K1, C=1) <= 10",
+    "q(K1) <= 1000",
+    "q(K1+K2) == q(K1)*q(K2)/(q(K1)+q(K2))",
+    "q(K1+K2)**2 >= q(K1)*q(K2)/1000",
+    "q(K1+K2+K3) + q(K1) >= q(K1+K2) + q(K1+K3)",
+]
+
+
+def independently(text, kernels):
+    """The two sides on these matrices, by SymPy and a search through every support."""
+    matrices = {
+        name: sympy.Matrix(rows).applyfunc(sympy.Rational) for name, rows in kernels.items()
+    }
+    assert all(K.is_symmetric() and K.is_positive_semidefinite for K in matrices.values())
+
+    def optimum(K, C):
+        size, shifted = K.rows, K + sympy.eye(K.rows) * (1 / C if C else 0)
+        for support in (
+            sympy.utilities.iterables.subsets(range(size)) if size < 9 else [range(size)]
+        ):
+            if support and (block := shifted.extract(list(support), list(support))).det():
+                alpha = sympy.eye(size)[:, list(support)] * block.solve(sympy.ones(len(support), 1))
+                if min(alpha) >= 0 and min(shifted * alpha) >= 1:
+                    return alpha
+        raise AssertionError("no optimum")
+
+    names = {"q": lambda K, C=None: (optimum(K, C).T * K * optimum(K, C))[0],
+             "l1": lambda K, C=None: sum(optimum(K, C)), "min": sympy.Min, "max": sympy.Max}  # fmt: skip
+    sign = next(sign for sign in ("<=", ">=", "==", "<", ">") if sign in text)
+    return sign, [sympy.sympify(side, names | matrices, rational=True) for side in text.split(sign)]
+
+
+@pytest.mark.parametrize("text", TRUE)
+def test_true_conjectures_are_proved(text):
+    answer = verify.prove(text)
+    assert (answer.verdict, answer.counterexample) == ("proved", None)
+    assert "PASS" in str(answer) and "$`" not in answer._repr_markdown_()
+
+
+@pytest.mark.parametrize("text", FALSE)
+def test_false_conjectures_get_a_counterexample_that_others_can_check(text):
+    found = verify.prove(text).counterexample
+    sign, (left, right) = independently(text, found["kernels"])
+    assert [str(left), str(right)] == [found["left"], found["right"]]
+    assert not sympy.Rel(left, right, sign)
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(st.integers(1, 5), st.integers(1, 5)), min_size=2, max_size=3))
+def test_the_verdict_turns_exactly_at_the_best_constant(pairs):
+    left = "+".join(f"{w}*K{t}" for t, (w, _) in enumerate(pairs))
+    right = "+".join(f"{w * r * r}*q(K{t})" for t, (w, r) in enumerate(pairs))
+    best = Fraction(1, sum(w * r for w, r in pairs) ** 2)
+    assert verify.prove(f"q({left}) <= {best}*({right})").verdict == "proved"
+    assert verify.prove(f"q({left}) <= {best}*0.999999*({right})").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text, constant",
+    [
+        ("q(K1+K2) <= c*(q(K1)+q(K2))", "1/4"),
+        ("q(K1+K2+K3) <= c*(q(K1+K2)+q(K1+K3)+q(K2+K3))", "2/9"),
+        ("q(K1+K2) <= c*(9*q(K1)+121*q(K2))", "1/196"),
+        ("q(K1+K2) <= (q(K1)+q(K2))/c", "4"),
+        ("1/q(K1+K2) >= c*(1/q(K1)+1/q(K2))", "1"),
+        ("q(K1+K2)**2 <= c*q(K1)*q(K2)", "1/4"),
+        ("q(K1+K2) <= c*max(q(K1), q(K2))", "1/2"),
+    ],
+)
+def test_best_constants_that_are_attained(text, constant):
+    found = verify.best(text).as_json()
+    assert (found["verdict"], found["lower"], found["upper"]) == ("proved", constant, constant)
+    _, (left, right) = independently(
+        text.replace("c", f"({constant})"), found["witness"]["kernels"]
+    )
+    assert left == right
+
+
+@pytest.mark.parametrize(
+    "text, constant",
+    [
+        ("q(K1+K2) <= c*(q(K1)+2*q(K2))", 3 - 2 * sympy.sqrt(2)),
+        ("q(K1+K2) <= c*min(q(K1), q(K2))", 1),
+        ("q(K1+K2) >= c*min(q(K1), q(K2))", 0),
+    ],
+)
+def test_best_constants_that_are_bracketed(text, constant):
+    found = verify.best(text)
+    assert found.verdict == "proved" and 0 < found.upper - found.lower <= Fraction(1, 10**6)
+    assert sympy.Rational(found.lower) <= constant <= sympy.Rational(found.upper)
+    assert isinstance(constant, sympy.Expr) or found.proved == constant
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "q(K1) <= c*q(K1+K2)",
+        "min(q(K1), q(K2)) <= c*q(K1+K2)",
+        "q(K1) <= c",
+        "q(K1+K2, C=1/2) <= c*(q(K1, C=1/2)+q(K2, C=1/2))",
+    ],
+)
+def test_an_unbounded_constant_comes_with_a_family(text):
+    found = verify.best(text).as_json()
+    assert found["verdict"] == "unbounded"
+    at = {
+        name: sympy.Matrix(rows).subs("c", 77).tolist()
+        for name, rows in found["witness"]["kernels"].items()
+    }
+    sign, sides = independently(text.replace("c", "77"), at)
+    assert not sympy.Rel(*sides, sign)
+
+
+@pytest.mark.parametrize(
+    "text, message, pointed_at",
+    [
+        ("q(K1+K2) <= p(K1)", "unknown function", "p"),
+        ("q(K1 - K2) <= 1", "negative", "K2"),
+        ("q(-2*K1) <= 1", "negative", "-2"),
+        ("q(0*K1) <= 1", "all zero", "0*K1"),
+        ("q(K1*K2) <= 1", "not multiplied", "K1*K2"),
+        ("q(K1) <= q(K_1)", "one kernel", "K_1"),
+        ("q(k1) <= 1", "starts with K", "k1"),
+        ("q(K1, C=0) <= 1", "positive", "0"),
+        ("q(K1) <= 1/(q(K1)-q(K1))", "always zero", "q(K1)-q(K1)"),
+        ("q(K1) <= c", "`best`", "c"),
+        ("q(K1)**99 <= 1", "exponent", "99"),
+        ("(q(K1)**4)**4 <= 1", "exponent", "4"),
+        ("q(K1) <= 9**9**9", "exponent", "9"),
+        ("q(K1) <= 1e999", "decimal", "1e999"),
+        ("q(K1) <= K1", "inside q", "K1"),
+        ("q(K1) <= True", "decimal", "True"),
+        ("__import__('os').system('x') <= q(K1)", "no meaning", "'"),
+        ("q(K1).real <= 1", "no meaning", "q(K1).real"),
+    ],
+)
+def test_a_mistake_is_pointed_at(text, message, pointed_at):
+    with pytest.raises(verify.BadInput, match=message) as refusal:
+        verify.prove(text)
+    _, shown, carets = str(refusal.value).splitlines()
+    assert shown[carets.index("^") : len(carets)] == pointed_at
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "q(K1)", "q(K1) = 1", "1 <= 2", "q(K1+K2 <= 1", "0 <= q(K1) <= 1", "q(2K1) <= 1",
+     "-" * 500 + "q(K1) <= 1",
+     "(" * 900 + "q(K1)" + ")" * 900 + " <= 1", "q(K1) <= " + "1+" * 2000 + "1",
+     "+".join(f"q({k}*K1)" for k in range(1, 30)) + " >= 0"],
+    ids=lambda text: text[:20],
+)  # fmt: skip
+def test_what_is_no_inequality_or_is_past_a_limit_is_refused(cli, text):
+    code, out, err = cli("prove", "--json", "--", text)
+    assert (code, out) == (2, "") and err.startswith("error: ")
+
+
+def test_exit_codes_and_json(cli):
+    code, out, _ = cli("prove", "q(K1+K2) <= (q(K1)+q(K2))/5", "--json")
+    assert code == 1
+    assert json.loads(out)["counterexample"] == {
+        "kernels": {"K1": [["1"]], "K2": [["1"]]}, "left": "1/2", "right": "2/5"
+    }  # fmt: skip
+    assert cli("prove", "q(K1+K2) <= q(K1)")[0] == 0
+    assert cli("prove", "1/(q(2*K1) - q(K1)/2) >= 0")[0] == 3  # the hypotheses are never met
+    assert cli("best", "q(K1) <= c**2*q(K1)")[0] == 2
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["prove", TRUE[0]],
+        ["prove", FALSE[2]],
+        ["best", "q(K1+K2) <= c*(q(K1)+2*q(K2))"],
+        ["best", "q(K1) <= c*q(K1+K2)"],
+    ],
+)
+def test_reports_of_conjectures(cli, tmp_path, arguments):
+    assert cli(*arguments, "--out", tmp_path)[0] in (0, 1)
+    for page in tmp_path.glob("*.md"):
+        check_github_math(page.read_text(encoding="utf-8"))
+    assert cli("recheck", tmp_path)[0] == 0
+
+
+def test_the_tutorial_with_a_bias(cli):
+    code, out, _ = cli("check", ROOT / "docs/examples/bias.py", "--json")
+    assert code == 0 and [row["verdict"] for row in json.loads(out)["claims"]] == ["proved"] * 2
+
+
+def test_the_tutorial_with_the_hinge_loss(cli):
+    code, out, _ = cli("check", ROOT / "docs/examples/hinge.py")
+    assert code == 1 and "Counterexample: n = 1" in out
+
+
+def test_an_error_in_a_users_file_names_its_line(cli, tmp_path):
+    (path := tmp_path / "mine.py").write_text(
+        "from verify.authoring import *\nx = real('x') / 3.0\n"
+    )
+    code, _, err = cli("check", path)
+    assert code == 2 and "mine.py, line 2" in err and "Rational" in err
+
+
+@pytest.mark.parametrize(
+    "command, text",
+    [
+        ("prove", "q(K1)/min(1,0) <= 1"),
+        ("best", "q(K1) <= q(K1)/c + 0/(c-1)"),
+        ("prove", "q(K1*1e39**8 + K2) <= q(K2)"),
+        ("prove", "q(K1)" + "*1e39**2" * 20 + " <= 1"),
+    ],
+)
+def test_numbers_that_are_undefined_or_enormous_are_refused(cli, command, text):
+    assert cli(command, text)[0] == 2
+
+
+def test_a_constant_that_divides_is_said_to_be_positive():
+    found = verify.best("q(K1)/c <= q(K1)")
+    assert (found.upper, found.as_json()["assuming"]) == (1, "c > 0") and "least positive c" in str(
+        found
+    )
+    anything = verify.best("-q(K1) <= q(K1)/c")
+    assert (anything.verdict, anything.lower, anything.upper) == ("undecided", None, None)
+
+
+def test_every_claim_in_a_file_is_checked_whatever_it_is_called(cli, tmp_path):
+    (path := tmp_path / "mine.py").write_text(
+        "from verify.authoring import *\n"
+        "x = real('x')\n"
+        "for k in (0, 1):\n"
+        "    Claim(f'c{k}', 'A square').proves(shows=x**2 >= 1 - k)(lambda: None)\n"
+    )
+    code, out, _ = cli("check", path, "--json")
+    assert (code, [row["verdict"] for row in json.loads(out)["claims"]]) == (
+        1,
+        ["refuted", "proved"],
+    )

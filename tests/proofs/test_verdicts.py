@@ -1,0 +1,115 @@
+"""What the paper comes to. The expected values were worked out apart, from the definitions."""
+
+import json
+import os
+import re
+import shutil
+
+import pytest
+
+from tests.helpers import ROOT, run_verify
+
+EXPECTED = {
+    "kkt-hard-margin": ("proved", None),
+    "kkt-slack": ("proved", None),
+    "definition-4": ("refuted", None),
+    "lemma-1": ("proved", "valid"),
+    "lemma-2": ("proved", "valid"),
+    "lemma-3": ("proved", "valid"),
+    "lemma-3-printed-dual": ("refuted", None),
+    "theorem-2": ("proved", "valid"),
+    "theorem-3": ("proved", "gap"),
+    "theorem-3-tree": ("proved", None),
+    "appendix-b-labelling": ("refuted", None),
+    "theorem-6": ("refuted", "invalid"),
+    "theorem-1": ("cited", None),
+    "moment-lemma": ("cited", None),
+    "theorem-4": ("proved", "gap"),
+    "theorem-4-trace": ("refuted", "invalid"),
+    "theorem-4-ball": ("proved", "slip"),
+    "theorem-5": ("proved", "slip"),
+    "section-6": ("reproduced", None),
+    **dict.fromkeys(["theorem-5-one-kernel", "section-5", "subset-factor"], ("refuted", None)),
+    **dict.fromkeys(
+        [
+            "single-kernel-bound",
+            "exponents",
+            "sharp-sum",
+            "sharp-rademacher-sum",
+            "sharp-rademacher-subset",
+            "slack-repair",
+            "slack-no-constant",
+            "kernel-products",
+            "kkt-necessary",
+            "figure-1-bounds",
+            "introduction-bound",
+            "labels-absorbed",
+            "optimal-value",
+            "more-kernels",
+            "best-moment",
+        ],
+        ("proved", None),
+    ),
+}
+ON_THE_PAGES = [
+    ("definition-4", "left side is 1/6 and the right side is 1/10"),
+    ("lemma-3-printed-dual", "left side is 1/5 and the right side is 3/25"),
+    ("theorem-6", "left side is 1/8 and the right side is 2/27"),
+    ("theorem-6", "left side is 1/18 and the right side is 2/75"),
+    ("theorem-6", "first false line is line 3: the left side is 1/16 and the right side is -1/72"),
+    ("theorem-6", "first false line is line 5: the left side is 7/36 and the right side is 1/12"),
+    ("theorem-3-tree", "| 5, 9, 10, 11, 13, 17,"),
+    ("theorem-3-tree", "| 9, 10, 12, 17,"),
+    ("theorem-3", "4 not separable, m up to 17"),
+    ("theorem-4-trace", "left side is 2 and the right side is about 1.7320508"),
+    ("theorem-5-one-kernel", "left side is 1 and the right side is 0"),
+    ("section-5", "left side is 1/9 and the right side is 16/243"),
+    ("section-5", "left side is 1/25 and the right side is 16/867"),
+    ("sharp-sum", "left side is 2 and the right side is 2"),
+    ("slack-repair", "left side is 4 and the right side is 4"),
+    ("single-kernel-bound", "α = σ | 1 | 1 |"),
+    ("sharp-rademacher-sum", "learnt | 1 | 1 |"),
+    ("errata", "## 1. Theorem 6"),
+]
+
+
+def rows(folder):
+    return {row["id"]: row for row in json.loads((folder / "results.json").read_text())["claims"]}
+
+
+def test_verdicts(fresh_reports):
+    found = {
+        name: (row["verdict"], row["printed_proof"]) for name, row in rows(fresh_reports).items()
+    }
+    assert found == EXPECTED
+
+
+def test_only_what_rests_on_the_moment_lemma_cites_it(fresh_reports):
+    citing = {name: row["cites"] for name, row in rows(fresh_reports).items() if row["cites"]}
+    assert citing == dict.fromkeys(["theorem-5", "sharp-rademacher-subset"], ["moment-lemma"])  # noqa: RUF024
+
+
+def test_every_part_has_numbers_that_meet_its_hypotheses_and_cvxpy_agrees(fresh_reports):
+    for path in fresh_reports.glob("*.md"):
+        numbers = "".join(path.read_text(encoding="utf-8").split("## Numbers")[1:])
+        for row in re.findall(r"(?m)^\| .*", numbers)[1:]:
+            assert re.search(r"\d+ (hold|fail)", row.split(" | ")[2]), (path.name, row)
+            assert re.search(r"\| (–|(\d+) of \2 solves) \|$", row), (path.name, row)
+
+
+@pytest.mark.parametrize("claim, phrase", ON_THE_PAGES)
+def test_values_on_the_pages(fresh_reports, claim, phrase):
+    assert phrase in (fresh_reports / f"{claim}.md").read_text(encoding="utf-8")
+
+
+def test_a_stronger_theorem_2_fails_and_takes_its_dependants_with_it(tmp_path):
+    for package in ("verify", "proofs"):
+        shutil.copytree(ROOT / package, tmp_path / package)
+    source = tmp_path / "proofs/theorem_2.py"
+    source.write_bytes(source.read_bytes().replace(b"Rational(1, 3)", b"Rational(1, 5)"))
+    done = run_verify("check", "theorem-3", "--out", "out", cwd=tmp_path, env=os.environ)
+    verdicts = {name: row["verdict"] for name, row in rows(tmp_path / "out").items()}
+    assert done.returncode == 1
+    assert verdicts["theorem-2"] == "refuted"
+    assert verdicts["theorem-3"] == verdicts["theorem-3-tree"] == "undecided"
+    assert "the left side is 1/2 and the right side is 2/5" in done.stdout

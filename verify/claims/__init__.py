@@ -1,0 +1,1 @@
+"""Papers and their claims, and the run that gathers the evidence on them."""

@@ -1,0 +1,119 @@
+"""The audit of a printed proof: each line becomes a statement of its own, with its own evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from ..crosschecks.falsifier import attack, completed
+from ..crosschecks.instances import Example, Instance, Unmet
+from ..logic.rules import Theorem, assume, conjoin
+from ..logic.terms import And, Rejected, Relation, Term
+from ..notation.lines import Line
+from ..notation.structure import conjuncts
+from ..results.notes import AuditNotes
+from ..results.standing import says
+from ..tactics.derived import TRUE, conjuncts_of, stated_as, use
+from ..tactics.lemma import new_scope
+from ..tactics.state import ProofState
+from ..tactics.statement import Statement
+from ..tactics.steps import have
+from .claim import Part, PrintedProof
+from .evidence import ATTACKS
+from .writer import Writer
+
+TESTS = 100  # instances drawn against a line that has no proof
+
+
+class AuditState(ProofState):
+    """Later lines see an earlier one only as a premise, so the certificate shows what needs what."""
+
+    def __init__(self, printed: PrintedProof, writer: Writer, seed: int) -> None:
+        super().__init__(new_scope())
+        self.printed, self.writer, self.seed = printed, writer, seed
+        self.positions: dict[int, int] = {}  # in the certificate, by each line's identity
+
+    def audit(self, parts: Sequence[Part]) -> AuditNotes:
+        """Run the printed proof of one of these parts, and write its lines to the certificate."""
+
+        def body() -> None:
+            self.printed.body()
+            for part in parts:
+                self._close_chain(conjuncts(part.shows))
+
+        self.run(body, Statement(self.printed.given, And()).premises)
+        return AuditNotes(self.printed.title, [(x, self.positions.get(id(x))) for x in self.lines])
+
+    def _close_chain(self, conclusions: Sequence[Term]) -> None:
+        """If the proof ends in a chain from one side of a conclusion to the other, say so."""
+        starts = [line for line in self.lines if not line.continues]
+        if self.lines and self.lines[-1].continues and not self.lines[-1].depth:
+            ends = starts[-1].formula.first, self.lines[-1].formula.second
+            for conclusion in conclusions:
+                if isinstance(conclusion, Relation) and says(type(conclusion)(*ends), conclusion):
+                    have(conclusion, why="the two ends of the chain")
+
+    def establish(
+        self, line: Line, prove: Callable[[Term], Theorem], correction: Term | None
+    ) -> Theorem:
+        self.lines.append(line)
+        self.positions[id(line)] = len(self.writer.certificate["parts"])
+        theorem = self._judged(line.formula, prove)
+        if not theorem and correction is not None:
+            line.correction = correction
+            theorem = self._judged(correction, prove, corrects=True)
+        return theorem or TRUE
+
+    def _judged(
+        self, formula: Term, prove: Callable[[Term], Theorem], **marks: bool
+    ) -> Theorem | None:
+        """Write a line's evidence. Unless it is false, give the line as a premise for later ones."""
+        enclosed = formula
+        for context in reversed(self.contexts):
+            enclosed = context.enclose(enclosed)
+        statement = Statement(self.printed.given, enclosed, (), self.printed.trials.get("at_most"))
+        evidence = self._proof(statement, lambda: prove(formula)) or self._trials(statement)
+        self.writer.add(statement.formula, **evidence, **marks)
+        if "counterexample" in evidence:
+            return None
+        premises = map(assume, statement.premises)
+        theorem = use(assume(statement.formula), *statement.variables, *premises)
+        theorem = theorem if statement.shows == enclosed else conjuncts_of(theorem)[0]
+        for context in self.contexts:
+            theorem = context.enter(theorem)
+        return stated_as(theorem, formula)
+
+    def _proof(self, statement: Statement, prove: Callable[[], Theorem]) -> dict[str, object]:
+        try:
+            theorem = prove()
+            for context in reversed(self.contexts):
+                theorem = context.leave(theorem)
+            proof = statement.close(
+                theorem if theorem.formula == statement.shows else conjoin(theorem)
+            )
+            defined = statement.defined(self.contexts[0].outer if self.contexts else self.scope)
+        except Rejected:
+            return {}
+        instance = next(iter(self._examples(statement, [{}])), None)
+        instance = instance or attack(statement, self.seed, ATTACKS).instance
+        if not instance or instance.holds is False:  # it may rest on a line that was only tested
+            return {}
+        return {"proof": proof, "domain": defined, "instance": instance}
+
+    def _trials(self, statement: Statement) -> dict[str, object]:
+        false = [each for each in self._examples(statement, []) if each.holds is False]
+        if false:
+            return {"counterexample": false[0]}
+        found = attack(statement, self.seed, TESTS)
+        return (
+            {"counterexample": found.counterexample}
+            if found.counterexample
+            else {"held": found.held}
+        )
+
+    def _examples(self, statement: Statement, otherwise: Sequence[Example]) -> list[Instance]:
+        instances = []
+        for example in self.printed.trials.get("examples", otherwise):
+            with suppress(Unmet):
+                instances.append(completed(statement, example))
+        return instances

@@ -1,0 +1,105 @@
+"""The evidence on one part of a claim: its proof, its examples and the falsifier's attack."""
+
+from __future__ import annotations
+
+import traceback
+from pathlib import Path
+
+from ..crosschecks.falsifier import attack, completed
+from ..crosschecks.instances import Instance, Unmet
+from ..logic.rules import Theorem
+from ..logic.terms import Rejected
+from ..logic.verdicts import Verdict
+from ..results.notes import Notes, PartNotes
+from ..tactics.lemma import new_scope
+from ..tactics.state import ProofState
+from .claim import Part
+from .writer import Writer, saved_values
+
+ATTACKS = 30  # exact instances drawn against a statement that has a proof or a counterexample
+SEARCHES = 600  # and against one that has neither
+
+
+class Evidence:
+    """Each step adds to the part's `notes`, and to its claim's. Any step may be cut short."""
+
+    def __init__(self, part: Part, claim_notes: Notes) -> None:
+        self.part, self.claim_notes, self.state = part, claim_notes, ProofState(new_scope())
+        self.proof: tuple[Theorem, Theorem] | None = None  # of the part, and that it is defined
+        self.instance: Instance | None = None  # one that meets the hypotheses
+        self.counterexample: Instance | None = None
+        remarks = {k: each.remark for k, each in enumerate(part.given) if each.remark}
+        self.notes = PartNotes(part.title, part.offered_as, remarks)
+        self.notes.is_printed_proof = any(x.body is part.body for x in part.claim.printed_proofs)
+        claim_notes.parts.append(self.notes)
+
+    def run_proof(self) -> None:
+        """Run the author's proof, if there is one."""
+        part, state = self.part, self.state
+        if not part.body:
+            return
+        try:
+            proof = part.prove(part.body, state), part.defined(state.scope)
+        except Exception as failure:  # whatever an author's proof raises, it is not a proof
+            self.notes.rejection = explained(failure, part.body)
+            self.claim_notes.crashed |= not isinstance(failure, Rejected)
+            return
+        if any(used in part.claim.parts for used in state.called_upon):
+            self.notes.rejection = "A proof cannot use a part of its own claim."
+        else:
+            self.proof, self.notes.lines = proof, state.lines
+
+    def try_examples(self) -> None:
+        """Complete the author's examples, and see whether one of them refutes the part."""
+        part, problems = self.part, self.claim_notes.problems
+        try:
+            examples = [completed(part, example) for example in part.examples]
+            tabulated = {name: completed(part, each) for name, each in part.tabulated().items()}
+        except Unmet:
+            problems.append("A stored example does not meet the hypotheses.")
+            return
+        false = [each for each in (*examples, *tabulated.values()) if each.holds is False]
+        self.instance, self.counterexample = next(iter(examples), None), next(iter(false), None)
+        self.notes.examples = list(map(saved_values, examples))
+        self.notes.tabulated = {name: saved_values(each) for name, each in tabulated.items()}
+        if part.offered_as == Verdict.REFUTED and examples and not false:
+            problems.append("The stored counterexample does not violate the statement.")
+
+    def attack(self, seed: int) -> None:
+        """Let the falsifier try; for longer, if nothing has settled the part."""
+        settled = self.proof or self.counterexample or self.part.offered_as == Verdict.CITED
+        found = attack(self.part, seed, ATTACKS if settled else SEARCHES)
+        if self.proof and not (self.instance or found.instance):
+            found = attack(self.part, seed, SEARCHES)
+        self.notes.held, self.notes.unclear = found.held, found.unclear
+        self.notes.falsified = bool(found.counterexample)
+        self.instance = self.instance or found.instance
+        self.counterexample = self.counterexample or found.counterexample
+        if self.proof and not self.instance:
+            self.notes.rejection = (
+                "No instance was found that meets the hypotheses, so the proof may be vacuous. "
+                "Give one in examples=."
+            )
+
+    def write(self, writer: Writer) -> None:
+        """Add the part to a certificate. A counterexample outranks a proof, which needs an instance."""
+        evidence: dict[str, object] = {}
+        if self.counterexample:
+            evidence = {"counterexample": self.counterexample}
+        elif self.proof and self.instance:
+            evidence = {"proof": self.proof[0], "domain": self.proof[1], "instance": self.instance}
+        elif self.part.offered_as == Verdict.CITED:
+            evidence = {"cited": self.part.source}
+        writer.add(self.part.formula, title=self.part.title, **evidence)
+
+
+def explained(failure: Exception, function: object) -> str:
+    """The failure, after the place in the file of the author's function where it arose."""
+    code = getattr(getattr(function, "func", function), "__code__", None)  # through a partial
+    kind = "" if isinstance(failure, Rejected) else f"{type(failure).__name__}: "
+    if code is None:
+        return f"{kind}{failure}"
+    frames = traceback.extract_tb(failure.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
+    place = f"line {lines[-1]}" if lines else f"the end of {code.co_name}"
+    return f"{Path(code.co_filename).name}, {place}:\n{kind}{failure}"

@@ -1,0 +1,65 @@
+"""A paper: its claims, and whatever else its report and its commands need."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # `--help` reads a paper's commands, and should load none of these
+    from argparse import ArgumentParser, Namespace
+
+    from ..crosschecks.scenarios import Scenario
+    from ..results.exhibits import Figure
+    from .claim import Claim
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options of a run. `brief` skips the cross-checks, where no report will show them."""
+
+    digits: int = 50
+    seed: int = 0
+    time_limit: float = 300
+    brief: bool = False
+
+
+@dataclass(frozen=True)
+class Command:
+    """A command of a paper's own. `run` takes the parsed options and returns the exit code."""
+
+    name: str
+    summary: str
+    example: str  # what might follow its name
+    add_arguments: Callable[[ArgumentParser], object]
+    run: Callable[[Namespace], int]
+
+
+@dataclass(frozen=True)
+class Paper:
+    """A paper to check. Bind one to a name in a file or a package, and pass that to `check`.
+
+    `claims` lists them in the report's order; a function that returns the list puts off loading
+    them. The errata open with the paragraphs in `errata`, and end with the `misprints`, which are
+    pairs (place, remark). `scenarios(seed, digits)` gives the matrices for the cross-checks in
+    mpmath, which are otherwise random. Each of `figures` makes a figure for the index.
+
+    >>> from verify.authoring import Claim, real
+    >>> square = Claim("square", "Lemma 1: a square is nonnegative", place="Section 2")
+    >>> _ = square.conjectures(shows=real("x") ** 2 >= 0)
+    >>> paper = Paper("On Squares", [square], misprints=[("Section 1", "'Sqare' lacks a u.")])
+    >>> [claim.id for claim in paper.load_claims()]
+    ['square']
+    """
+
+    title: str
+    claims: Sequence[Claim] | Callable[[], Sequence[Claim]]
+    errata: Sequence[str] = ()
+    misprints: Sequence[tuple[str, str]] = ()
+    scenarios: Callable[[int, int], Sequence[Scenario]] | None = None
+    figures: Sequence[Callable[[], Figure]] = ()
+    commands: Sequence[Command] = ()
+
+    def load_claims(self) -> list[Claim]:
+        """The claims, in order."""
+        return list(self.claims() if callable(self.claims) else self.claims)

@@ -1,0 +1,1 @@
+"""What can only object to a statement: exact instances, and solves in mpmath and in cvxpy."""

@@ -1,0 +1,306 @@
+"""Instances, built from a statement alone: draw what is free, and solve for the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
+from itertools import product
+from typing import Any, Protocol
+
+from flint import fmpq
+
+from ..convex import lemke
+from ..convex.lemke import Optimum, Scalar
+from ..convex.program import PointOf
+from ..logic.evaluator import Evaluator, Problem, cases, difference_value, rows_of
+from ..logic.normal import normal, same
+from ..logic.polynomial import Polynomial
+from ..logic.substitution import call, index_for, substitute, unfold
+from ..logic.terms import (
+    INTEGER,
+    And,
+    Apply,
+    Each,
+    Eq,
+    Family,
+    Forall,
+    Implies,
+    Le,
+    Rejected,
+    Term,
+    Variable,
+    as_term,
+)
+from ..logic.values import Environment, Undefined, span, value
+from ..notation.abbreviations import psd
+from ..notation.arrays import term_of
+from ..notation.structure import is_abbreviated
+from ..tactics.facts import Hypothesis
+from ..tactics.statement import Statement
+
+Example = Mapping[Any, Any]  # from variables and arrays to numbers, or to nested lists of them
+Values = dict[Variable, dict[tuple[int, ...], Scalar]]  # an example, with each entry by its indices
+Cell = tuple[Variable, tuple[int, ...]]  # a number's place: a variable, and indices into it
+INTEGERS = [*range(1, 21), 0, -1, -2]
+REALS = [fmpq(k, 4) for k in (4, 0, 2, -4, 1, 3, 6)] + [fmpq(2) ** k for k in range(1, 16)]
+
+
+class Unmet(Exception):
+    """The hypotheses could not be met."""
+
+
+class NoOptimum(Unmet):
+    """A program has no optimum, as when the data are not separable."""
+
+
+class Source(Protocol):
+    """Where the free choices come from."""
+
+    def integer(self, variable: Variable) -> int: ...
+    def real(self, indices: tuple[int, ...], in_program: bool) -> Scalar: ...
+    def psd_matrix(self, size: int) -> Sequence[Sequence[Scalar]]: ...
+
+
+class Instance(Evaluator):
+    """Values for a statement's variables that meet its hypotheses. Raises Unmet.
+
+    What the example leaves open is solved for, or else drawn from the source when it is needed.
+    """
+
+    tolerance: Scalar = 0
+
+    def __init__(
+        self, statement: Statement, source: Source, example: Example | None = None
+    ) -> None:
+        super().__init__(partial(lemke.hint, number=self.number, tolerance=self.tolerance))
+        self.statement, self.source = statement, source
+        self.cells: dict[Cell, Scalar] = {}
+        self.solved: set[Cell] = set()
+        self.env: Environment = {
+            variable: partial(self._entry, variable)
+            for variable in statement.variables
+            if isinstance(variable.sort, Family)
+        }
+        self._in_program = False
+        for variable, given in (example or {}).items():
+            if term_of(variable) in statement.variables:
+                self._fill(term_of(variable), (), given)
+        try:
+            for hypothesis in statement.given:
+                self._satisfy(hypothesis)
+        except Undefined as undefined:
+            raise Unmet from undefined
+        self._draw_scalars(statement.shows)
+
+    @cached_property
+    def holds(self) -> bool | None:
+        """The truth of the conclusion; None if it is undefined or too close to call."""
+        return self.truth(self.statement.shows, self.env)
+
+    def values(self, with_solved: bool = True) -> Values:
+        """The value of each variable; or only those entries that were not solved for."""
+        found: Values = {variable: {} for variable in self.statement.variables}
+        for (variable, indices), number in self.cells.items():
+            if with_solved or (variable, indices) not in self.solved:
+                found[variable][indices] = number
+        return found
+
+    def minimise(self, problem: Problem) -> Optimum | None:
+        """An optimum of a convex program, in this instance's arithmetic."""
+        return lemke.minimise(problem, self.number)
+
+    def _entry(self, variable: Variable, *indices: int) -> Scalar:
+        if (cell := (variable, indices)) not in self.cells:
+            if _is_integer(variable):
+                self._assign(cell, self.source.integer(variable))
+            else:
+                self._assign(cell, self.source.real(indices, self._in_program))
+        return self.cells[cell]
+
+    def _assign(self, cell: Cell, number: Scalar) -> None:
+        variable, indices = cell
+        self.cells[cell] = int(number) if _is_integer(variable) else self.number(number)
+        if not indices:
+            self.env[variable] = self.cells[cell]
+
+    def _fill(self, variable: Variable, indices: tuple[int, ...], given: object) -> None:
+        if isinstance(given, Mapping):
+            for at, entry in given.items():
+                self._fill(variable, at, entry)
+        elif isinstance(given, Sequence) and not isinstance(given, str):
+            for position, entry in enumerate(given, 1):
+                self._fill(variable, (*indices, position), entry)
+        elif len(indices) != len(getattr(variable.sort, "takes", ())):
+            raise Rejected(f"the example's {variable} has the wrong number of dimensions")
+        else:
+            self._assign((variable, indices), value(as_term(given), {}))
+
+    def _draw_scalars(self, formula: Term) -> list[Cell]:
+        missing = [v for v in self.statement.variables if v in formula.free and v not in self.env]
+        for variable in missing:
+            self._entry(variable)
+        return [(variable, ()) for variable in missing]
+
+    def _satisfy(self, hypothesis: Hypothesis) -> None:
+        """Build what the hypothesis asks for; failing that, adjust a number that it introduced."""
+        formula = hypothesis.assumed
+        self._provisional = scalars = self._draw_scalars(formula)
+        if isinstance(hypothesis, PointOf) and self._build_point(hypothesis):
+            met = bool(self.truth(formula, self.env))
+        else:
+            met = self._build(formula, self.env, may_adjust=not scalars)
+        if not (met or (scalars and self._adjust(scalars[-1], formula, {}))):
+            raise Unmet
+
+    def _build(self, formula: Term, env: Environment, may_adjust: bool) -> bool:
+        if isinstance(formula, And | Each):
+            return {self._build(*case, may_adjust) for case in cases(formula, env)} <= {True}
+        if is_abbreviated(formula):
+            if formula.first == psd.abbreviation:
+                return self._build_psd(formula, env) or bool(self.truth(formula, env))
+            if self._build_optimum(formula, env) is not None:
+                return True
+            return self._build(call(formula.first.first, *formula.args[1:]), env, may_adjust)
+        known = len(self.cells)
+        if self.truth(formula, env):
+            return True
+        drawn = list(self.cells)[known:] if may_adjust else []
+        for _ in range(12 if len(drawn) > 1 and not isinstance(formula, Eq) else 0):
+            for cell in drawn:  # as when a vector must lie in a ball
+                self._assign(cell, self.cells[cell] / self.number(2))
+            if self.truth(formula, env):
+                return True
+        return bool(drawn) and self._adjust(drawn[-1], formula, env)
+
+    def _adjust(self, cell: Cell, formula: Term, env: Environment) -> bool:
+        """Try values for one number until the formula holds."""
+        for candidate in self._candidates(cell, formula, env):
+            self._assign(cell, candidate)
+            if self.truth(formula, env | self.env):
+                return True
+        return False
+
+    def _candidates(self, cell: Cell, formula: Term, env: Environment) -> Iterator[Scalar]:
+        """The root of a linear equation; or else simple numbers, the nearest to a drawn one first."""
+        if _is_integer(cell[0]):
+            yield from sorted(INTEGERS, key=lambda k: abs(k - self.cells[cell]))
+            return
+        if isinstance(formula, Eq):
+            differences = []
+            with suppress(Undefined):
+                for trial in range(3):
+                    self._assign(cell, trial)
+                    differences.append(self.number(difference_value(formula, env | self.env)))
+                first, second, third = differences
+                if self.compare(Eq, first + third - 2 * second) and first != second:
+                    self.solved.add(cell)
+                    yield first / (first - second)
+        aim = float(self.source.real((1,), in_program=False))
+        yield from sorted(REALS, key=lambda x: abs(float(x) - aim))
+
+    def _open_cell(self, array: Term, indices: tuple[int, ...], env: Environment) -> Cell | None:
+        """The place of an array's entry, if it belongs to a variable and is not yet settled."""
+        entry = call(array, *indices) if indices else array
+        variable, *at = entry.args if isinstance(entry, Apply) else [entry]
+        if not isinstance(variable, Variable) or variable not in self.statement.variables:
+            return None
+        cell = variable, tuple(value(index, env) for index in at)
+        return cell if cell not in self.cells or cell in self._provisional else None
+
+    def _settle(self, cells: Sequence[Cell | None], numbers: Sequence[Scalar]) -> None:
+        for cell, number in zip(cells, numbers, strict=True):
+            if cell:
+                self._assign(cell, number)
+                self.solved.add(cell)
+
+    def _build_psd(self, formula: Term, env: Environment) -> bool:
+        _, size, matrix = formula.args
+        places = product(span(1, value(size, env)), repeat=2)
+        cells = [self._open_cell(matrix, at, env) for at in places]
+        if not cells or None in cells:
+            return False
+        entries = [entry for row in self.source.psd_matrix(value(size, env)) for entry in row]
+        for cell, entry in zip(filter(None, cells), entries, strict=True):
+            self._assign(cell, entry)
+        return True
+
+    def _build_point(self, hypothesis: PointOf) -> bool:
+        program = hypothesis.program
+        self._provisional += self._draw_scalars(optimal := program.optimal(*program.arguments))
+        found = self._build_optimum(optimal, self.env, nearest=not hypothesis.optimal)
+        if found and hypothesis.optimal:
+            cells = [
+                self._open_cell(term_of(multiplier), at, self.env)
+                for multiplier, each in zip(program.multipliers, program.constraints, strict=True)
+                for at in product(*(span(1, value(size, self.env)) for size in each.shape))
+            ]
+            self._settle(cells, found.multipliers)
+        return found is not None
+
+    def _build_optimum(
+        self, formula: Term, env: Environment, nearest: bool = False
+    ) -> Optimum | None:
+        """Solve for the last arguments of an abbreviation that says "they are optimal".
+
+        With `nearest`, take the feasible point nearest to a drawn one. None if it says otherwise.
+        """
+        if (parts := _as_optimality(formula)) is None:
+            return None
+        competitors, constraints, cost = parts
+        unknowns: dict[Cell | None, Polynomial] = {}
+
+        def unknown(array: Term, *indices: int) -> Polynomial:
+            new = Polynomial([((len(unknowns) + 1,), 1)])
+            return unknowns.setdefault(self._open_cell(array, indices, env), new)
+
+        inner = dict(env)
+        for variable, array in zip(competitors, formula.args[-len(competitors) :], strict=True):
+            is_array = isinstance(variable.sort, Family)
+            inner[variable] = partial(unknown, array) if is_array else unknown(array)
+        self._in_program = True
+        rows, objective = list(rows_of(constraints, inner)), Polynomial.of(value(cost, inner))
+        self._in_program = False
+        if None in unknowns:
+            return None
+        if nearest:
+            offsets = [x - self.number(self.source.real((1,), False)) for x in unknowns.values()]
+            objective = Polynomial.total(offset * offset for offset in offsets)
+        if objective.degree > 2 or any(row.degree > 1 for row, _ in rows):
+            raise Rejected(
+                f"in {formula}, the objective must be quadratic and the constraints affine"
+            )
+        curvature = Polynomial(pair for pair in objective.items() if len(pair[0]) == 2)
+        if not self.is_nonnegative(curvature, len(unknowns)):
+            raise Unmet  # it is not convex, so a KKT point need not be optimal
+        if (found := self.minimise(Problem(len(unknowns), objective, rows))) is None:
+            raise NoOptimum
+        self._settle(list(unknowns), found.point)
+        return found
+
+
+def _is_integer(variable: Variable) -> bool:
+    return getattr(variable.sort, "gives", variable.sort) == INTEGER
+
+
+@lru_cache(maxsize=1 << 10)
+def _as_optimality(formula: Term) -> tuple[list[Variable], Term, Term] | None:
+    """From "feasible, and no feasible competitor is better": those, their constraints and cost."""
+    body, competitors = unfold(formula), list[Variable]()
+    if not isinstance(body, And) or len(body.args) != 2:
+        return None
+    feasible, comparison = body.args
+    while isinstance(comparison, Forall):
+        competitors.append(index_for(comparison.first, {*formula.free, *competitors}))
+        comparison = call(comparison.first, competitors[-1])
+    if not 0 < len(competitors) < len(formula.args) or not isinstance(comparison, Implies):
+        return None
+    constraints, no_better = comparison.args
+    own = dict(zip(competitors, formula.args[-len(competitors) :], strict=True))
+    with suppress(Rejected):
+        if isinstance(no_better, Le) and same(substitute(constraints, own), feasible):
+            left, right = no_better.args
+            for mine, theirs, cost in ((left, right, right), (right, left, -left)):
+                if normal(substitute(theirs, own)) == normal(mine) and not mine.free & own.keys():
+                    return competitors, constraints, cost
+    return None

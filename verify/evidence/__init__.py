@@ -1,1 +1,0 @@
-"""Claims, and the evidence for and against them: proofs, instances, numbers and audits."""

@@ -1,0 +1,106 @@
+"""Taking terms apart, and putting them together so that they read well."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from ..logic.polynomial import Polynomial
+from ..logic.substitution import call, index_for, unfold
+from ..logic.terms import (
+    Abbreviation,
+    Add,
+    And,
+    Apply,
+    Each,
+    Lambda,
+    Largest,
+    Mul,
+    Number,
+    Sum,
+    Term,
+    Variable,
+)
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    """The parts of a conjunction, however it is nested; any other formula is its own one part."""
+    if not isinstance(formula, And):
+        return [formula]
+    return [part for operand in formula.args for part in conjuncts(operand)]
+
+
+def subterms(terms: Iterable[Term], in_definitions: bool = True) -> list[Term]:
+    """Each node of the terms once, from left to right; with those inside abbreviations, or not."""
+    seen: dict[Term, None] = {}
+    pending = list(terms)[::-1]
+    while pending:
+        if (term := pending.pop()) not in seen:
+            seen[term] = None
+            pending += (
+                term.args[::-1] if in_definitions or not isinstance(term, Abbreviation) else ()
+            )
+    return list(seen)
+
+
+def variables_in(term: Term, bound: frozenset[Variable] = frozenset()) -> Iterator[Variable]:
+    """The free variables, from left to right, with repeats."""
+    if isinstance(term, Variable) and term not in bound:
+        yield term
+    if isinstance(term, Lambda):
+        bound = bound | set(term.variables)
+    for operand in term.args:
+        if operand.free - bound:
+            yield from variables_in(operand, bound)
+
+
+def is_abbreviated(term: Term) -> bool:
+    """Is the term an abbreviation applied to arguments, such as ‖v‖²?"""
+    return isinstance(term, Apply) and isinstance(term.first, Abbreviation)
+
+
+def with_replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """The term with these subterms replaced as they stand, with no regard for binders."""
+    if term in replacements or not term.free or not term.args:
+        return replacements.get(term, term)
+    return type(term)(*(with_replaced(operand, replacements) for operand in term.args))
+
+
+def product_of(coefficient: Term, factors: Iterable[Term]) -> Term:
+    """The product, without a coefficient of 1."""
+    parts = [*([] if coefficient == Number(1) else [coefficient]), *factors] or [coefficient]
+    return parts[0] if len(parts) == 1 else Mul(*parts)
+
+
+def sum_of(parts: Iterable[Term]) -> Term:
+    """The sum, without the parts that are 0."""
+    kept = [part for part in parts if part != Number(0)] or [Number(0)]
+    return kept[0] if len(kept) == 1 else Add(*kept)
+
+
+def written_out(polynomial: Polynomial) -> Term:
+    """A polynomial in terms as one term, with the positive and the short monomials first."""
+    pairs = sorted(polynomial.items(), key=lambda pair: (pair[1] < 0, len(pair[0])))
+    return sum_of(
+        product_of(Number(c), sorted(atoms, key=lambda x: (len(x.args) > 0, isinstance(x, Sum))))
+        for atoms, c in pairs
+    )
+
+
+def shapes_in(term: Term) -> dict[Variable, list[Term | None]]:
+    """The size along each axis of each array, read off the ranges in which the term indexes it."""
+    shapes: dict[Variable, list[Term | None]] = {}
+
+    def visit(term: Term, ranges: dict[Term, Term]) -> None:
+        match term := unfold(term):
+            case Sum(family, _, high) | Largest(family, _, high) | Each(family, _, high):
+                index = index_for(family, term.free)
+                visit(call(family, index), ranges | {index: high})
+            case Apply(Variable() as array):
+                shape = shapes.setdefault(array, [None] * (len(term.args) - 1))
+                for axis, at in enumerate(term.args[1:]):
+                    if shape[axis] is None and at in ranges and not ranges[at].free & ranges.keys():
+                        shape[axis] = ranges[at]
+            case _:
+                for operand in term.args:
+                    visit(operand, ranges)
+
+    visit(term, {})
+    return shapes

@@ -1,0 +1,136 @@
+"""What a claim's page shows besides its certificate: prose, proof lines and cross-checks.
+
+None of it decides a PASS or a FAIL. It is saved, so that `recheck` can make the page again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ..logic.terms import Term
+from ..logic.verdicts import Verdict
+from ..notation.lines import Line
+from .exhibits import Block, Figure
+
+SavedValues = list[tuple[Term, list[list[int | str]]]]  # each variable's [*indices, number] entries
+
+
+class Outcome(StrEnum):
+    """What a statement came to in one scenario."""
+
+    HOLDS = "hold"
+    FAILS = "fail"
+    UNCLEAR = "too close to call"
+    NO_OPTIMUM = "with no optimum"
+    UNMET = "miss the hypotheses"
+
+
+@dataclass
+class Tally:
+    """What the scenarios showed of one statement."""
+
+    outcomes: dict[Outcome, int] = field(default_factory=dict)
+    mpmath_solves: int = 0  # distinct programs
+    cvxpy_agrees: int = 0
+    residual_digits: int | None = None  # every residual is below 10 to the minus this, or is 0
+    nearest: dict[int, float] = field(default_factory=dict)  # each conjunct's largest left/right
+    count_name: str = ""
+    largest_count: int = 0
+
+
+@dataclass
+class PartNotes:
+    """On one part of a claim. `remarks` go beside the hypotheses at those positions."""
+
+    title: str = ""
+    offered_as: Verdict = Verdict.PROVED
+    remarks: dict[int, str] = field(default_factory=dict)
+    lines: list[Line] = field(default_factory=list)
+    is_printed_proof: bool = False
+    rejection: str = ""  # why its proof was not accepted
+    examples: list[SavedValues] = field(default_factory=list)
+    tabulated: dict[str, SavedValues] = field(default_factory=dict)
+    held: int = 0  # of the falsifier's instances
+    unclear: int = 0
+    falsified: bool = False
+    tally: Tally = field(default_factory=Tally)
+
+
+@dataclass
+class AuditNotes:
+    """A printed proof: each line, with its position in the audit's certificate unless it opens a block."""
+
+    title: str
+    lines: list[tuple[Line, int | None]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """Something that an experiment is said to show, whether it came out, and what was measured."""
+
+    finding: str
+    came_out: bool
+    measured: str
+
+
+@dataclass(eq=False)
+class Description:
+    """What an author says of a claim.
+
+    `title` is "Name: what it says", and `place` is where the paper says it. `reading` says how its
+    words were made precise. `fault` says why it fails, and is shown only if it does; a `slip` is
+    false only by a slip of the pen. `replaced_by` has the ids of claims that mend or sharpen it. A
+    claim with no parts may be cited from its `source`.
+    """
+
+    id: str
+    title: str
+    place: str = ""
+    reading: str = ""
+    fault: str = ""
+    replaced_by: Sequence[str] = ()
+    slip: bool = False
+    source: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.title.partition(":")[0]
+
+
+@dataclass
+class Notes:
+    """On one claim. `problems` make its verdict an error; `unfinished` work ran out of time."""
+
+    claim: Description
+    parts: list[PartNotes] = field(default_factory=list)
+    main: int = 0  # the part to quote
+    uses: list[str] = field(default_factory=list)
+    audits: list[AuditNotes] = field(default_factory=list)
+    observations: list[Observation] = field(default_factory=list)
+    exhibits: list[tuple[str, list[Block]]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    crashed: bool = False  # the author's own Python raised an error
+    unfinished: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Errata:
+    """The words that open the errata, and the (place, remark) of each misprint that is no formula."""
+
+    introduction: Sequence[str] = ()
+    misprints: Sequence[tuple[str, str]] = ()
+
+
+@dataclass
+class ReportNotes:
+    """On a whole report. `command` checks one claim again, with {} for its id."""
+
+    title: str
+    command: str
+    seed: int = 0
+    digits: int = 50
+    errata: Errata | None = None
+    figures: list[Figure] = field(default_factory=list)
+    versions: dict[str, str] = field(default_factory=dict)
