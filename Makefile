@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lint
+.PHONY: report test lint lowest
 
 report: .venv/installed
 	$(BIN)/python -m verify all
@@ -13,6 +13,19 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The main job again, with each dependency at the lowest version that pyproject.toml allows.
+lowest: .venv-lowest/installed
+	out=$$(mktemp -d) && verify='.venv-lowest/bin/python -m verify' && \
+	$$verify all --out $$out/paper && $$verify recheck $$out/paper && \
+	$$verify best 'q(K1+K2) <= c*(q(K1)+q(K2))' && \
+	$$verify data docs/examples/rings.csv --out $$out/data && rm -r $$out
+
+.venv-lowest/installed: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/python -m pip install --quiet --editable . \
+	    $$(sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml)
+	touch $@
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -2,7 +2,7 @@
 
     python benchmarks/mutants.py [--share 1/2] [FILE…]
 
-Each mutant makes one small change to verify/logic and must fail tests/trusted, or be listed with its
+Each mutant makes one small change to verify/logic and must fail tests/logic, or be listed with its
 reason in harmless_mutants.txt. The usual tools pass over decorated functions and code at a module's
 top level, which is where the rules and the axioms are.
 """
@@ -21,7 +21,6 @@ from pathlib import Path
 import flint  # noqa: F401  (loaded once, before each fork)
 import hypothesis.strategies  # noqa: F401
 import pytest
-import sympy  # noqa: F401
 
 ROOT = Path(__file__).resolve().parents[1]
 TESTS = ["terms", "rules", "evaluator", "certificates", "axioms", "normal_form"]
@@ -110,7 +109,7 @@ def survives(path, source):
         signal.alarm(60)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         os.dup2(1, 2)
-        files = [str(ROOT / f"tests/trusted/test_{name}.py") for name in TESTS]
+        files = [str(ROOT / f"tests/logic/test_{name}.py") for name in TESTS]
         os._exit(
             pytest.main(["-x", "-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *files])
         )

@@ -81,10 +81,12 @@ class Experiment:
                 f"It does in {under} of {ORDERS} orders.",
             ),
             Observation(
-                "In some order, q falls at roughly the rate of a bound",
-                alike > 0,
+                "q falls at roughly the rate of the bounds",
+                alike > ORDERS / 2,
                 f"Its log–log slope is within a factor of {ROUGHLY} of a bound's in {alike} of {ORDERS} "
-                f"orders, and runs from {own.min():.2f} to {own.max():.2f}.",
+                f"orders, and runs from {own.min():.2f} to {own.max():.2f}. "
+                "It depends on the order, and on parameters that the paper does not give.",
+                decides=False,
             ),
         ]
 

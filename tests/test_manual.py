@@ -1,7 +1,6 @@
 """The manual's examples run, and say what it says that they do."""
 
 import doctest
-import json
 import re
 import shlex
 
@@ -71,14 +70,3 @@ def test_the_trusted_codes_size_is_as_stated():
         len(path.read_bytes().splitlines()) for path in (ROOT / "verify/logic").glob("*.py")
     )
     assert f"{lines:,} lines" in (ROOT / "docs/trust.md").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize(
-    "folder", sorted((ROOT / "tests/stored").iterdir()), ids=lambda folder: folder.name
-)
-def test_a_report_saved_in_a_released_format_still_replays(cli, folder):
-    code, out, _ = cli("recheck", folder, "--json")
-    assert code == 0 and {row["verdict"] for row in json.loads(out)["claims"]} == {
-        "proved",
-        "refuted",
-    }

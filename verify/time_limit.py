@@ -3,12 +3,20 @@
 import ctypes
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
+from contextvars import ContextVar, copy_context
 
 from .errors import BadInput
 
 REPEAT = 0.2  # seconds between interruptions, should one be swallowed or come at a bad moment
+_DEADLINE: ContextVar[float] = ContextVar("deadline", default=float("inf"))
+
+
+def seconds_left() -> float:
+    """Of the nearest limit round the caller. A compiled solver is given this as its own limit."""
+    return max(_DEADLINE.get() - time.monotonic(), 0)
 
 
 def checked_limit(seconds: object) -> float:
@@ -39,12 +47,14 @@ def finishes(work: Callable[[], object], seconds: float) -> bool:
 
     if seconds <= 0:
         return False
+    context = copy_context()
+    context.run(_DEADLINE.set, time.monotonic() + min(seconds, seconds_left()))
     watcher = threading.Thread(target=watch, args=[seconds], daemon=True)
     try:
         try:
             with running:
                 watcher.start()
-                work()
+                context.run(work)
         finally:
             watcher.join()
     except OutOfTime:

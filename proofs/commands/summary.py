@@ -34,7 +34,6 @@ INTRODUCTION = (
     "Each q is enclosed rigorously. An outcome is about this data alone; what is proved for all data "
     "is in the reports on the paper."
 )
-LONGEST_NAME = 26  # columns; a longer one is folded, so that q keeps its room
 
 
 def run(options: Namespace) -> int:
@@ -53,7 +52,7 @@ def run(options: Namespace) -> int:
         kind = f"With slack, at C = {as_typed(study.C)}" if study.C else "With a hard margin"
         header = ["Kernel", "Support", *["Margin 1/√q"] * (not study.C), "q, to certified digits"]
         if not options.json:
-            width = min(LONGEST_NAME, max(len(name) for name, _ in [("Kernel", 0), *study.members]))
+            width = max(len(name) for name, _ in [("Kernel", 0), *study.members])
             print(f"{kind}\n")
             print_table(header, _rows(study), [width, *map(len, header[1:-1])])
             _print("", _notes(study))

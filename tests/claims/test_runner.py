@@ -1,9 +1,8 @@
-import importlib
-import pkgutil
+from itertools import permutations
 
 import pytest
 
-from verify import library
+from tests.helpers import result_of
 from verify.authoring import (
     Claim,
     Definition,
@@ -16,35 +15,19 @@ from verify.authoring import (
     derive,
     have,
     know,
-    listed,
     real,
     real_power,
     total,
     two_to,
 )
+from verify.claims.paper import Settings
 from verify.claims.runner import check_claims
 from verify.errors import BadInput
-from verify.library.optima import tight
-from verify.library.svm import HALF, C, hard_margin, kernel, m, n, with_slack
-from verify.logic.terms import Rejected
-from verify.notation.printer import latex
+from verify.library.svm import HALF, hard_margin, kernel, m, n
 from verify.report.pages import pages
-from verify.results.notes import ReportNotes
-from verify.tactics.lemma import Lemma
+from verify.results.notes import Observation, ReportNotes
 
 x = real("x")
-LEMMAS = {
-    name: found
-    for module in pkgutil.iter_modules(library.__path__)
-    for name, found in vars(importlib.import_module(f"verify.library.{module.name}")).items()
-    if isinstance(found, Lemma)
-}
-
-
-@pytest.mark.parametrize("name", LEMMAS)
-def test_library_lemmas_are_proved_from_nothing(name):
-    theorem = LEMMAS[name].theorem
-    assert theorem.formula == LEMMAS[name].formula and not theorem.assumptions
 
 
 def test_a_rejected_step_names_its_line_and_what_is_left_over():
@@ -57,7 +40,7 @@ def test_a_rejected_step_names_its_line_and_what_is_left_over():
     (result,) = check_claims(claim)
     rejection = result.notes.parts[0].rejection
     assert (result.verdict, result.exit_code) == ("error", 1)
-    assert f"test_tactics.py, line {proof.body.__code__.co_firstlineno + 2}" in rejection
+    assert f"test_runner.py, line {proof.body.__code__.co_firstlineno + 2}" in rejection
     assert "residual     αᵀKα  (not known to be zero)" in rejection
 
 
@@ -74,7 +57,7 @@ def test_a_proof_cannot_bring_its_own_hypothesis():
 def test_a_closed_assumption_leaves_the_claim_undecided():
     claim = Claim("assumed", "Assumed")
     claim.proves(shows=x**2 + 1 >= x)(lambda: derive(x**2 + 1 >= x, by=Hypothesis(Eq(1, 0))))
-    assert check_claims(claim)[0].verdict in ("undecided", "error")
+    assert check_claims(claim)[0].verdict == "undecided"
 
 
 def test_claims_that_prove_each_other_prove_nothing():
@@ -145,19 +128,37 @@ def test_a_statement_that_would_mislead_when_printed_gets_no_verdict(given, show
     assert b"**error.**" in dict(pages([result], ReportNotes("Title", "again")))["misleading.md"]
 
 
-def test_names_and_entries_that_would_look_alike():
-    assert latex(Eq(real("v_1"), array("v", n)[1])) == "v_1 =[v]_1"
-    for build in (
-        lambda: real("a₁"),
-        lambda: real("а"),
-        lambda: listed([[1, 2], [3]]),
-        lambda: listed([1, 2])[3],
-    ):
-        with pytest.raises(Rejected):
-            build()
+def test_a_refuted_statement_cannot_be_cited():
+    law, no, yes = Claim("law", "Law"), Claim("no", "No"), Claim("yes", "Yes")
+    cited = law.cites("folklore", shows=x <= 10**30)
+    no.refutes(shows=x <= 10**30, example={x: 10**30 + 1})
+    yes.proves(shows=x <= 10**31)(lambda: know(cited(x)))
+    for order in permutations([law, no, yes]):
+        found = {each.id: (each.verdict, each.exit_code) for each in check_claims(*order)}
+        assert found == {"law": ("error", 1), "no": ("refuted", 0), "yes": ("undecided", 3)}
 
 
-def test_signs_are_known_of_what_the_facts_mention():
-    svm = with_slack.solution(kernel("K"), C, array("alpha", n), array("xi", n))
-    proved = Lemma([svm.K, C > 0, svm], svm.q <= svm.l1, lambda: know(tight(svm), svm.l1_is_total))
-    assert proved.theorem.formula == proved.formula
+def test_a_proof_that_never_ends_leaves_its_claim_undecided_and_the_others_judged():
+    def forever():
+        while True:
+            have(x**2 >= 0)
+
+    slow, quick = Claim("slow", "Slow"), Claim("quick", "Quick")
+    slow.proves(shows=x**4 + 1 >= x)(forever)
+    quick.proves(shows=x**2 >= 0)(lambda: None)
+    results = check_claims(slow, quick, settings=Settings(time_limit=4, brief=True))
+    assert [(each.verdict, each.exit_code) for each in results] == [("undecided", 3), ("proved", 0)]
+    assert results[0].notes.unfinished == ["the proof"]
+
+
+def test_a_python_error_in_a_proof_is_bad_input_and_not_falsehood():
+    result = result_of(x**2 >= 0, body=lambda: 1 / 0)
+    assert (result.verdict, result.exit_code) == ("error", 2)
+    assert "ZeroDivisionError" in result.notes.parts[0].rejection
+
+
+@pytest.mark.parametrize("decides, verdict", [(True, "undecided"), (False, "reproduced")])
+def test_an_experiment_is_reproduced_by_what_came_out(decides, verdict):
+    found = [Observation("One", True, ""), Observation("Other", False, "", decides)]
+    (result,) = check_claims(Claim("trial", "Trial", experiment=lambda _: found))
+    assert (result.verdict, result.notes.heading) == (verdict, "Trial (1 of 2 findings came out)")

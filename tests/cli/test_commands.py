@@ -1,11 +1,19 @@
 import json
 import os
+import signal
+import subprocess
+import sys
+import time
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 from proofs import appendix_b, trees
 from proofs.contents import CLAIMS
-from tests.helpers import run_verify
+from tests.helpers import ROOT, run_verify, verify_command
+from verify.cli import console
 from verify.logic.terms import Number
 from verify.logic.values import value
 
@@ -25,6 +33,7 @@ def test_tree(cli):
     }
     assert json.loads(cli("tree", 8, "--json")[1])["appendix_b"]["one_based"] is None
     assert "K4 (too shallow)" in cli("tree", 5)[1]
+    assert "from 1: 3 at depth 2, 2 at depth 3. Deep enough." in cli("tree", 5)[1]
     assert "1 at depth 0" in cli("tree", 1)[1]
 
 
@@ -80,3 +89,61 @@ def test_the_same_seed_gives_the_same_bytes(tmp_path):
 
     first = written("1")
     assert len(first) > 4 and first == written("2")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="it needs a device that is always full")
+def test_output_that_cannot_be_written_is_a_failure_and_no_falsehood():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(
+            verify_command("list"), stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    assert (
+        done.returncode == 4 and done.stderr.startswith("error: ") and done.stderr.count("\n") == 1
+    )
+
+
+def test_a_fault_of_ours_never_exits_with_1(cli, monkeypatch):
+    monkeypatch.delenv("VERIFY_TRACEBACK", raising=False)
+    monkeypatch.setattr("verify.cli.checking.list_claims", lambda _: [][0])
+    code, _, err = cli("list")
+    assert code == 4 and "IndexError" in err
+
+
+def children_of(process):
+    tasks = Path(f"/proc/{process.pid}/task")
+    return [int(pid) for task in tasks.iterdir() for pid in (task / "children").read_text().split()]
+
+
+def is_running(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    return False
+
+
+def soon(condition):
+    return any(condition() or time.sleep(0.02) for _ in range(1500))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks for processes in /proc")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("command", [["all"], ["recheck", ROOT / "reports"]], ids=lambda x: x[0])
+def test_a_signal_leaves_no_process_no_traceback_and_no_file(tmp_path, name, command):
+    with subprocess.Popen(
+        verify_command(*command), cwd=tmp_path, stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert soon(lambda: children_of(process))
+        workers = children_of(process)
+        process.send_signal(getattr(signal, name))
+        assert "Traceback" not in process.communicate()[1] and process.returncode not in (0, 1)
+    assert soon(lambda: not any(map(is_running, workers))) and not list(tmp_path.iterdir())
+
+
+def test_long_work_shows_progress_but_not_beside_json(capsys, monkeypatch):
+    monkeypatch.setattr(console, "PIPED_SECONDS", 0.01)
+    with console.progress(Namespace(json=False)) as say:
+        say("Working\x1b")
+        assert soon(lambda: "s] Working?" in capsys.readouterr().err)
+    capsys.readouterr()
+    with console.progress(Namespace(json=True)):
+        time.sleep(0.05)
+    assert capsys.readouterr().err == ""

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import verify
-from tests.helpers import ROOT
 from tests.helpers.github import check_github_math
 
 TRUE = [
@@ -220,24 +219,6 @@ def test_reports_of_conjectures(cli, tmp_path, arguments):
     assert cli("recheck", tmp_path)[0] == 0
 
 
-def test_the_tutorial_with_a_bias(cli):
-    code, out, _ = cli("check", ROOT / "docs/examples/bias.py", "--json")
-    assert code == 0 and [row["verdict"] for row in json.loads(out)["claims"]] == ["proved"] * 2
-
-
-def test_the_tutorial_with_the_hinge_loss(cli):
-    code, out, _ = cli("check", ROOT / "docs/examples/hinge.py")
-    assert code == 1 and "Counterexample: n = 1" in out
-
-
-def test_an_error_in_a_users_file_names_its_line(cli, tmp_path):
-    (path := tmp_path / "mine.py").write_text(
-        "from verify.authoring import *\nx = real('x') / 3.0\n"
-    )
-    code, _, err = cli("check", path)
-    assert code == 2 and "mine.py, line 2" in err and "Rational" in err
-
-
 @pytest.mark.parametrize(
     "command, text",
     [
@@ -260,15 +241,51 @@ def test_a_constant_that_divides_is_said_to_be_positive():
     assert (anything.verdict, anything.lower, anything.upper) == ("undecided", None, None)
 
 
-def test_every_claim_in_a_file_is_checked_whatever_it_is_called(cli, tmp_path):
-    (path := tmp_path / "mine.py").write_text(
-        "from verify.authoring import *\n"
-        "x = real('x')\n"
-        "for k in (0, 1):\n"
-        "    Claim(f'c{k}', 'A square').proves(shows=x**2 >= 1 - k)(lambda: None)\n"
+NINETY = "1" * 90
+
+
+@pytest.mark.parametrize(
+    "at_the_limit, past_it",
+    [
+        (f"q(K1) <= {NINETY}", f"q(K1) <= {NINETY}1"),
+        (f"q(0.{NINETY}*K1) <= 1", f"q(0.{NINETY}1*K1) <= 1"),
+        ("q(K1)**8 <= 1", "q(K1)**9 <= 1"),
+        ("-" * 59 + "q(K1) <= 1", "-" * 60 + "q(K1) <= 1"),
+        ("q(K1)<=1" + "+1" * 996, "q(K1)<=11" + "+1" * 996),
+        *(
+            tuple(template(count) for count in (limit, limit + 1))
+            for limit, template in [
+                (20, lambda count: f"q({'+'.join(f'K{t}' for t in range(count))}) >= 1"),
+                (24, lambda count: "+".join(f"q({t + 1}*K)" for t in range(count)) + " <= 1"),
+            ]
+        ),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_each_stated_limit_at_its_edge(at_the_limit, past_it):
+    assert verify.prove(at_the_limit).verdict in ("proved", "refuted")
+    with pytest.raises(verify.BadInput):
+        verify.prove(past_it)
+
+
+@pytest.mark.parametrize(
+    "command, text",
+    [
+        ("prove", "256*q(K1+K2+K3+K4)**4 <= q(K1)*q(K2)*q(K3)*q(K4)"),
+        ("best", "q(3*K1+3*K2)*q(K1+K2) <= c*(q(3*K2)+q(K1))*q(2*K2)"),
+    ],
+)
+def test_a_search_that_runs_out_of_time_is_undecided(cli, command, text):
+    code, out, _ = cli(command, text, "--time-limit", "0.2", "--json")
+    assert (code, json.loads(out)["verdict"], json.loads(out)["out_of_time"]) == (
+        3,
+        "undecided",
+        True,
     )
-    code, out, _ = cli("check", path, "--json")
-    assert (code, [row["verdict"] for row in json.loads(out)["claims"]]) == (
-        1,
-        ["refuted", "proved"],
-    )
+
+
+def test_kernels_keep_their_names(cli, tmp_path):
+    assert cli("prove", "q(K_1+K_rbf+K_a_b) <= q(K_1)", "--out", tmp_path)[0] == 0
+    page = (tmp_path / "conjecture.md").read_text(encoding="utf-8")
+    check_github_math(page)
+    assert "K_1" in page and r"K_{\mathrm{rbf}}" in page

@@ -37,7 +37,7 @@ LINEAR = Program("LP", parameters=[y], variables=[r], maximise=y.T @ r, subject_
 def test_duality_is_proved_and_holds_on_instances(program, name):
     derived = getattr(program.duality, name)
     assert derived.theorem.formula == derived.formula and not derived.theorem.assumptions
-    attacked = attack(derived, seed=0, examples=15)
+    attacked = attack(derived, seed=0, draws=15)
     assert attacked.held and not attacked.counterexample
 
 
@@ -78,4 +78,4 @@ def test_a_stationary_point_of_a_concave_program_refutes_nothing():
     concave = Program(
         "Concave", parameters=[], variables=[b], minimise=-(b**2), subject_to=[b >= 0, b <= 1]
     )
-    assert attack(Lemma(concave.solution(b), Eq(b, 1)), seed=0, examples=10).counterexample is None
+    assert attack(Lemma(concave.solution(b), Eq(b, 1)), seed=0, draws=10).counterexample is None

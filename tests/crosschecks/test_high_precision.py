@@ -1,74 +1,72 @@
-from fractions import Fraction
+from dataclasses import replace
 
 import mpmath
 import pytest
 from flint import fmpq
-from hypothesis import given
-from hypothesis import strategies as st
 
+from proofs import PAPER
+from proofs.lemma_1 import from_kkt, lemma_1
 from proofs.theorem_3 import theorem_3
+from verify.authoring import Eq, array, integer, real, summation
 from verify.convex import lemke
+from verify.crosschecks import high_precision
+from verify.crosschecks.falsifier import attack
+from verify.crosschecks.floats import cvxpy_agrees
 from verify.crosschecks.high_precision import evaluate
+from verify.crosschecks.scenarios import random_scenarios
+from verify.library.svm import kernel, n, t, with_slack
 from verify.logic.evaluator import Problem
 from verify.logic.polynomial import Polynomial
-from verify.svm import precise, witness
-from verify.svm.certificate import NotSeparable
-
-rows_of_features = st.integers(1, 3).flatmap(
-    lambda d: st.lists(st.lists(st.integers(-3, 3), min_size=d, max_size=d), min_size=1, max_size=6)
-)
+from verify.tactics.statement import Statement
 
 
-def gram_of(rows):
-    return [[sum(a * b for a, b in zip(u, v, strict=True)) for v in rows] for u in rows]
-
-
-def exact_l1(gram, ridge=0):
-    """‖α‖₁ at the optimum, by Lemke's method in rationals; None if there is none."""
-    size = len(gram)
-    cost = [((i + 1,), fmpq(-1)) for i in range(size)] + [
-        (tuple(sorted((i + 1, j + 1))), (fmpq(gram[i][j]) + ridge * (i == j)) / 2)
-        for i in range(size)
-        for j in range(size)
-    ]
-    rows = [(Polynomial([((i + 1,), fmpq(1))]), False) for i in range(size)]
-    found = lemke.minimise(Problem(size, Polynomial(cost), rows), fmpq)
-    return found and sum(found[0])
-
-
-@given(rows_of_features, st.sampled_from([0, 0, 2]))
-def test_the_bracket_holds_the_exact_answer_or_the_certificate_is_valid(rows, ridge):
-    gram = gram_of(rows)
-    if (expected := exact_l1(gram, ridge)) is None:
-        with pytest.raises(NotSeparable) as refusal:
-            precise.solve(gram, 30, ridge)
-        u = refusal.value.weights
-        assert sum(u.values()) == 1 and min(u.values()) > 0
-        assert sum(u[i] * u[j] * gram[i][j] for i in u for j in u) == 0
-    else:
-        found = precise.solve(gram, 30, ridge)
-        assert found.lower <= expected <= found.upper <= found.lower * (1 + fmpq(1, 10**30))
-
-
-def test_a_thousand_digits():
-    found = precise.solve([[2, 1], [1, 3]], 1000)
-    assert abs(precise.exact(found.alpha[0]) - fmpq(2, 5)) < fmpq(1, 10**1000)
-    assert mpmath.mp.dps == 15
-
-
-def test_opposite_labels_on_one_point_cannot_be_separated():
-    with pytest.raises(NotSeparable) as refusal:
-        precise.solve([[1, -1], [-1, 1]], 50)
-    assert refusal.value.weights == {0: Fraction(1, 2), 1: Fraction(1, 2)}
-
-
-def test_the_second_witness_can_disagree():
-    assert witness.agrees([[2, 1], [1, 3]], 0, 0.3)
-    assert not witness.agrees([[2, 1], [1, 3]], 0, 0.31)
+def tally(statement, digits=50):
+    return evaluate(statement, PAPER.scenarios(3, digits), 3, digits)
 
 
 def test_tolerances_follow_the_digits_and_unseparable_data_never_passes():
-    numbers = evaluate(theorem_3, seed=3, digits=200)
-    assert numbers.outcomes == {"holds": 28, "not separable": 4}
-    assert numbers.residual_digits >= 200
-    assert all(numbers.solves.values()) and numbers.largest_m == 17
+    found = tally(theorem_3, digits=200)
+    assert found.outcomes == {"hold": 28, "with no optimum": 4}
+    assert found.residual_digits >= 200 and found.largest_count == 17
+    assert found.cvxpy_agrees == found.mpmath_solves > 30 and mpmath.mp.dps == 15
+
+
+@pytest.mark.parametrize("part", [lemma_1, from_kkt], ids=["at an optimum", "at a KKT point"])
+def test_each_solve_that_is_counted_is_made_in_mpmath(part, monkeypatch):
+    solved, minimise = [], lemke.minimise
+
+    def watched(*arguments):
+        if (found := minimise(*arguments)) and hasattr(found.point[0], "_mpf_"):
+            solved.append(found)
+        return found
+
+    monkeypatch.setattr(lemke, "minimise", watched)
+    high_precision._solved_in_mpmath.cache_clear()
+    assert tally(part).mpmath_solves == len(solved) > 5
+
+
+def test_a_false_statement_fails_and_one_with_no_program_counts_no_solve():
+    assert set(tally(Statement(lemma_1.given, Eq(lemma_1.shows.first, 1))).outcomes) == {
+        "fail",
+        "with no optimum",
+    }
+    assert tally(Statement((), real("x") ** 2 >= 0)).mpmath_solves == 0
+
+
+def test_names_never_change_the_evidence():
+    def evidence(count, penalty, matrices):
+        m, C, Ks = integer(count), real(penalty), kernel(matrices, integer(count))
+        svm = with_slack.solution(summation(t, m, Ks[t]), C, array("a", n), array("b", n))
+        statement = Statement([Ks, C > 0, svm], svm.q <= svm.l1)
+        found = evaluate(statement, random_scenarios(0, 20), 0, 20)
+        return replace(found, count_name=""), attack(statement, 0, 20).held
+
+    usual = evidence("m", "C", "K")
+    assert usual == evidence("M", "rho", "G") and usual[0].outcomes == {"hold": 30}
+
+
+def test_cvxpy_can_disagree():
+    x = Polynomial([((1,), fmpq(1))])
+    problem = Problem(1, x * x - x, [(x, False)])
+    assert cvxpy_agrees(problem, lemke.Optimum([fmpq(1, 2)], [0]))
+    assert not cvxpy_agrees(problem, lemke.Optimum([fmpq(49, 100)], [0]))

@@ -179,7 +179,9 @@ def confirmed(goal, *weighted, random):
     formulas = [goal, *(getattr(each, "formula", each) for each in weighted)]
     positions = list(map(writer.terms.position, formulas))
     read, env = Gaps(writer.certificate["terms"], numerically=False), {}
-    for variable in sorted(frozenset().union(*(each.free for each in formulas)), key=writer.term):
+    for variable in sorted(
+        frozenset().union(*(each.free for each in formulas)), key=writer.terms.position
+    ):
         at = writer.terms.position(variable)
         env[at] = (
             Fraction(random.choice([1, 2, 2])) if variable.sort == "integer" else read.unknown(at)

@@ -1,18 +1,18 @@
 """Tests made from the claims themselves: a new claim gets them all."""
 
+from contextlib import suppress
+
 import pytest
 from flint import ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofs.contents import CLAIMS
-from verify.crosschecks.falsifier import attack, instances
+from verify.crosschecks.falsifier import attack, drawn
 from verify.logic.certificate import BITS
 from verify.logic.substitution import head_form
 from verify.logic.terms import FALSE, And, Eq, Le, Rejected, Relation
-from verify.tactics.facts import ProofState
 from verify.tactics.lemma import Lemma
-from verify.tactics.scope import Scope
 
 
 def parts(wanted):
@@ -24,25 +24,29 @@ def parts(wanted):
     ]
 
 
-@pytest.mark.parametrize("statement", parts(lambda part: part.offered_as != "false"))
+@pytest.mark.parametrize("statement", parts(lambda part: part.offered_as != "refuted"))
 def test_a_true_statement_holds_on_exact_instances(statement):
-    met = []
+    """Hypothesis makes the choices. An equation between irrationals can only be too close to call."""
+    truths = []
 
     @settings(max_examples=25)
     @given(st.data())
     def holds(data):
-        if instance := data.draw(instances(statement)):
-            met.append(instance)
+        if instance := drawn(
+            statement, lambda options: options[data.draw(st.integers(0, len(options) - 1))]
+        ):
+            assert all(instance.truth(each, instance.env) for each in statement.premises)
+            truths.append(instance.holds)
             assert instance.holds is not False
 
     with ctx.workprec(BITS):
         holds()
-    assert met or statement.examples
+    assert True in truths or (truths and statement.claim.id == "best-moment")
 
 
-@pytest.mark.parametrize("statement", parts(lambda part: part.offered_as == "false"))
+@pytest.mark.parametrize("statement", parts(lambda part: part.offered_as == "refuted"))
 def test_the_falsifier_refutes_a_false_statement_unaided(statement):
-    assert attack(statement, seed=1, examples=600).counterexample.holds is False
+    assert attack(statement, seed=1, draws=600).counterexample.holds is False
 
 
 def falsified(formula):
@@ -58,21 +62,38 @@ def falsified(formula):
 @pytest.mark.parametrize("statement", parts(lambda part: part.body))
 def test_a_proof_is_rejected_for_a_false_conclusion(statement):
     with pytest.raises(Rejected):
-        Lemma(statement.given, falsified(statement.shows), statement.body).prove(
-            ProofState(Scope())
+        _ = Lemma(statement.given, falsified(statement.shows), statement.body).theorem
+
+
+def needless(statement):
+    """The hypotheses that the proof does without. Each must then really be needless."""
+    for dropped in statement.given:
+        weaker = Lemma(
+            [x for x in statement.given if x is not dropped], statement.shows, statement.body
         )
+        weaker.at_most = statement.at_most
+        with suppress(Rejected):
+            assert weaker.theorem.formula == weaker.formula
+            assert attack(weaker, seed=0, draws=10).counterexample is None
+            yield str(dropped)
+
+
+# Besides sizes being positive, these are the hypotheses that a proof is known to do without.
+LABELS = "∀s ∈ [2^n], ∀j ∈ [n]: y[s,j]² = 1"
+NOT_NEEDED = {
+    "kkt-hard-margin-2": ["α is feasible in DualOfPrimal(φ, y)"],
+    "kkt-slack-2": ["(α, ξ) is feasible in DualOfSlackPrimal(φ, y, C)"],
+    **{f"kkt-slack-{part}": ["C > 0"] for part in (4, 5, 6)},
+    "theorem-2-1": ["K₁ ⪰ 0", "K₂ ⪰ 0"],
+    **{f"lemma-2-{part}": ["K ⪰ 0"] for part in (0, 1)},
+    **{
+        f"{name}-0": [LABELS]
+        for name in ("theorem-4", "sharp-rademacher-sum", "sharp-rademacher-subset")
+    },
+}
 
 
 @pytest.mark.parametrize("statement", parts(lambda part: part.body and part.given))
-def test_a_proof_is_rejected_without_a_hypothesis_that_it_needs(statement):
-    """Any hypothesis that the proof does without must really be needless."""
-    for dropped in statement.given:
-        kept = [each for each in statement.given if each is not dropped]
-        weaker = Lemma(kept, statement.shows, statement.body)
-        weaker.at_most = statement.at_most
-        try:
-            weaker.prove(ProofState(Scope()))
-        except Rejected:
-            continue
-        assert "optimality" not in dropped.name
-        assert attack(weaker, seed=0, examples=10).counterexample is None
+def test_a_proof_is_rejected_without_any_one_of_its_hypotheses(statement, request):
+    found = [each for each in needless(statement) if each not in ("n ≥ 1", "d ≥ 1", "m ≥ 1")]
+    assert found == NOT_NEEDED.get(request.node.callspec.id, [])

@@ -6,6 +6,7 @@ import pytest
 
 from tests.helpers import ROOT
 from tests.helpers.github import check_github_math
+from verify.data.study import Study
 
 RINGS = ROOT / "docs/examples/rings.csv"
 # The nearest points to the boundary are ±(0.1, 0), so with a linear kernel q is exactly 100.
@@ -117,3 +118,19 @@ def test_the_report_has_figure_1_and_keeps_names_as_text(data, tmp_path):
     assert "<b>" not in page and "[in](x)" not in page and "(figure-1.svg)" in page
     assert json.loads((tmp_path / "out/results.json").read_text()) == found
     assert "The sharp bound" in (tmp_path / "out/figure-1.svg").read_text(encoding="utf-8")
+
+
+def test_a_margin_is_shown_only_where_there_is_one(cli, data):
+    assert "Margin" in cli("data", RINGS)[1] and "Margin" not in cli("data", RINGS, "-C", "1")[1]
+    assert data(RINGS, "-C", "1")["sum"]["margin"] is None
+    assert float(data(joined(), "--kernel", "linear")["sum"]["margin"]) == 0.1
+
+
+def test_each_kernel_is_printed_before_the_next_is_solved(cli, monkeypatch):
+    solve = Study.solve
+    monkeypatch.setattr(
+        Study, "solve", lambda self, which: solve(self, which) if which == [0] else 1 / 0
+    )
+    monkeypatch.delenv("VERIFY_TRACEBACK", raising=False)
+    code, out, _ = cli("data", RINGS, "--kernel=rbf:gamma=2", "--kernel=linear")
+    assert code == 4 and "rbf:gamma=2" in out

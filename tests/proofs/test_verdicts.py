@@ -2,12 +2,12 @@
 
 import json
 import os
-import re
 import shutil
 
 import pytest
 
 from tests.helpers import ROOT, run_verify
+from verify.results.encoding import decoded
 
 EXPECTED = {
     "kkt-hard-margin": ("proved", None),
@@ -60,15 +60,22 @@ ON_THE_PAGES = [
     ("theorem-6", "first false line is line 5: the left side is 7/36 and the right side is 1/12"),
     ("theorem-3-tree", "| 5, 9, 10, 11, 13, 17,"),
     ("theorem-3-tree", "| 9, 10, 12, 17,"),
-    ("theorem-3", "4 not separable, m up to 17"),
-    ("theorem-4-trace", "left side is 2 and the right side is about 1.7320508"),
+    ("theorem-3", "4 with no optimum, m up to 17"),
+    ("theorem-4-trace", "left side is 151/16 and the right side is about 7.99"),
     ("theorem-5-one-kernel", "left side is 1 and the right side is 0"),
-    ("section-5", "left side is 1/9 and the right side is 16/243"),
-    ("section-5", "left side is 1/25 and the right side is 16/867"),
+    ("section-5", "left side is 1/9 and the right side is about 0.0658436213992"),
+    ("section-5", "left side is 1/25 and the right side is about 0.0184544405998"),
     ("sharp-sum", "left side is 2 and the right side is 2"),
     ("slack-repair", "left side is 4 and the right side is 4"),
     ("single-kernel-bound", "α = σ | 1 | 1 |"),
     ("sharp-rademacher-sum", "learnt | 1 | 1 |"),
+    ("theorem-4-trace", "$`B=1`$"),
+    ("theorem-3", "That is at $`m=9`$"),
+    ("appendix-b-labelling", "fit in ℓ bits\n\nCounterexample: $`m=9`$"),
+    ("appendix-b-labelling", "| 1, 2, 4, 8, 16, 32 |"),
+    ("section-6", "| q falls at roughly the rate of the bounds | no |"),
+    ("README", "(2 of 3 findings came out)"),
+    ("theorem-5", "11 are checked, 1 is false but mended."),
     ("errata", "## 1. Theorem 6"),
 ]
 
@@ -90,11 +97,18 @@ def test_only_what_rests_on_the_moment_lemma_cites_it(fresh_reports):
 
 
 def test_every_part_has_numbers_that_meet_its_hypotheses_and_cvxpy_agrees(fresh_reports):
-    for path in fresh_reports.glob("*.md"):
-        numbers = "".join(path.read_text(encoding="utf-8").split("## Numbers")[1:])
-        for row in re.findall(r"(?m)^\| .*", numbers)[1:]:
-            assert re.search(r"\d+ (hold|fail)", row.split(" | ")[2]), (path.name, row)
-            assert re.search(r"\| (–|(\d+) of \2 solves) \|$", row), (path.name, row)
+    notes = [
+        decoded(json.loads((fresh_reports / f"notes/{name}.json").read_bytes()))
+        for name in EXPECTED
+    ]
+    tallies = {(each.claim.id, part.title): part.tally for each in notes for part in each.parts}
+    assert len(tallies) > 50
+    for name, tally in tallies.items():
+        assert (
+            tally.outcomes.keys() & {"hold", "fail"} and tally.cvxpy_agrees == tally.mpmath_solves
+        ), name
+    solved = {name for (name, _), tally in tallies.items() if tally.mpmath_solves}
+    assert solved >= {"kkt-hard-margin", "kkt-slack", "lemma-1", "lemma-3", "theorem-2"}
 
 
 @pytest.mark.parametrize("claim, phrase", ON_THE_PAGES)

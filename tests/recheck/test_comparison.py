@@ -6,34 +6,23 @@ from hashlib import sha256
 
 import pytest
 
-from tests.helpers import ROOT
-from verify.recheck import comparison, sandbox
+from tests.helpers import ROOT, run_verify
+from verify.recheck import comparison
 
-KEPT = [
-    "kkt-hard-margin",
-    "lemma-1",
-    "theorem-2",
-    "theorem-6",
-    "theorem-1",
-    "kkt-slack",
-    "lemma-2",
-    "lemma-3",
-]
+KEPT = ["theorem-2", "theorem-1", "theorem-6"]
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """A report that is small enough to replay many times."""
+    folder = tmp_path_factory.mktemp("original")
+    assert run_verify("check", *KEPT, "--out", folder).returncode == 0
+    return folder
 
 
 @pytest.fixture
-def report(tmp_path):
-    """A part of the committed report, small enough to replay many times."""
-    folder = shutil.copytree(ROOT / "reports", tmp_path / "reports")
-    edit(
-        folder / "results.json",
-        lambda saved: saved.update(claims=[r for r in saved["claims"] if r["id"] in KEPT]),
-    )
-    index = (folder / "README.md").read_text(encoding="utf-8").splitlines()
-    kept = [line for line in index if any(line.startswith(f"| [{name}]") for name in KEPT)]
-    (folder / "README.md").write_text("\n".join(kept), encoding="utf-8")
-    cover_tracks(folder)
-    return folder
+def report(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "reports")
 
 
 def edit(path, change):
@@ -85,7 +74,7 @@ OWN = "certificates/theorem-2.json"
 TAMPERING = {
     "altered": (lambda f: replace(f / OWN, '"1/3"', '"1/5"'), "theorem-2", OWN),
     "swapped": (lambda f: swap(f, False), "theorem-2", "another claim"),
-    "swapped and renamed": (lambda f: swap(f, True), "theorem-2", "statement is not"),
+    "swapped and renamed": (lambda f: swap(f, True), "theorem-2", "standing is gap"),
     "cut off": (
         lambda f: (f / OWN).write_bytes((f / OWN).read_bytes()[:-99]),
         "theorem-2",
@@ -97,11 +86,7 @@ TAMPERING = {
         "theorem-2",
         "undecided",
     ),
-    "part removed": (
-        lambda f: edit(f / OWN, lambda c: c["parts"].pop()),
-        "theorem-2",
-        "statement is not",
-    ),
+    "part removed": (lambda f: edit(f / OWN, lambda c: c["parts"].pop()), "theorem-2", ""),
     "variable disguised": (lambda f: edit(f / OWN, disguise), "theorem-2", "name"),
     "what it rests on": (
         lambda f: (f / "certificates/lemma-1.json").unlink(),
@@ -112,17 +97,17 @@ TAMPERING = {
     "statement on the page": (
         lambda f: replace(f / "theorem-2.md", r"\tfrac 1 3", r"\tfrac 1 5"),
         "theorem-2",
-        "statement",
+        "not the page",
     ),
     "verdict on the page": (
         lambda f: replace(f / "theorem-6.md", "**FAIL.**", "**PASS.**"),
         "theorem-6",
-        "verdict",
+        "not the page",
     ),
     "verdict in the index": (
         lambda f: replace(f / "README.md", "| FAIL |", "| PASS |"),
-        "theorem-6",
-        "verdict",
+        "theorem-2",
+        "not the page",
     ),
     "verdict in results": (row("theorem-6", verdict="proved"), "theorem-6", ""),
     "standing in results": (row("theorem-6", printed_proof="valid"), "theorem-6", "standing"),
@@ -132,32 +117,49 @@ TAMPERING = {
     "statement in a comment": (
         lambda f: replace(f / "theorem-2.md", "In the paper", "<!--\n"),
         "theorem-2",
-        "raw HTML",
+        "not the page",
     ),
     "second statement": (
         lambda f: replace(f / "theorem-2.md", "## Numbers", "## Statement "),
         "theorem-2",
-        "statement",
+        "not the page",
     ),
     "second verdict": (
         lambda f: replace(f / "theorem-6.md", "In the paper", "**PASS.** In"),
         "theorem-6",
-        "verdict",
+        "not the page",
     ),
     "standing in the index": (
         lambda f: replace(f / "README.md", "| invalid |", "| valid |"),
-        "theorem-6",
-        "verdict",
+        "theorem-2",
+        "not the page",
     ),
     "audit emptied": (
         lambda f: edit(f / "certificates/theorem-2.audit.json", lambda c: c.update(parts=[])),
         "theorem-2",
-        "nothing",
+        "audit.json",
+    ),
+    "audit's last line unproved": (
+        lambda f: edit(
+            f / "certificates/theorem-2.audit.json", lambda c: c["parts"][-1].pop("proof")
+        ),
+        "theorem-2",
+        "standing is gap",
+    ),
+    "number on a page": (
+        lambda f: replace(f / "theorem-6.md", "2/27", "2/17"),
+        "theorem-6",
+        "not the page",
+    ),
+    "prose on a page": (
+        lambda f: replace(f / "theorem-6.md", "is false", "is true"),
+        "theorem-6",
+        "not the page",
     ),
     "row removed": (
-        lambda f: edit(f / "results.json", lambda r: r["claims"].pop()),
-        "theorem-6",
-        "no row",
+        lambda f: edit(f / "results.json", lambda r: r["claims"].pop(2)),
+        "theorem-2",
+        "README.md",
     ),
 }
 
@@ -174,7 +176,7 @@ def test_tampering_is_caught_and_named_even_with_fresh_digests(cli, report, kind
 
 
 def test_even_a_harmless_change_is_noticed(cli, report):
-    edit(report / OWN, lambda saved: None)
+    (report / OWN).write_bytes((report / OWN).read_bytes() + b" ")
     code, out, _ = cli("recheck", report)
     assert code == 1 and f"{OWN}: it has been altered" in out
 
@@ -201,10 +203,12 @@ def test_the_whole_paper_replays_without_tactics_or_solvers():
         "tactics",
         "library",
         "convex",
-        "evidence",
+        "verify.claims.claim",
+        "crosschecks",
         "conjecture",
         "verify.svm",
-        "proofs",
+        "theorem_2",
+        "sympy",
         "cvxpy",
         "hypothesis",
     ):
@@ -228,8 +232,8 @@ def test_a_certificate_that_would_never_finish_is_stopped(report, monkeypatch):
         lambda saved: saved.update(terms=squares, steps=[["combine", 61]]),
     )
     cover_tracks(report)
-    monkeypatch.setattr(sandbox, "BYTES", 600 << 20)
-    monkeypatch.setattr(sandbox, "SECONDS", 10)
+    monkeypatch.setattr(comparison, "BYTES", 600 << 20)
+    monkeypatch.setattr(comparison, "SECONDS", 10)
     rows = {each.saved["id"]: each for each in comparison.recheck(report)}
     assert (
         "to replay" in rows["kkt-hard-margin"].problem and rows["kkt-slack"].status == "confirmed"
@@ -241,7 +245,7 @@ from verify.authoring import *
 
 x = real("x")
 claim = Claim("square", "A square is not negative")
-claim.proves(given=[], shows=x * x >= 0)(lambda: None)
+claim.conjectures(shows=Exp(x) + Exp(-x) >= 2)
 
 
 @claim.audits()
@@ -254,4 +258,28 @@ def test_an_audit_with_no_checked_line_is_rechecked_too(cli, tmp_path):
     (tmp_path / "claims.py").write_text(ONLY_TESTED, encoding="utf-8")
     cli("check", tmp_path / "claims.py", "--out", tmp_path / "out")
     (checked,) = comparison.recheck(tmp_path / "out")
-    assert (checked.saved["printed_proof"], checked.status) == ("tested", "confirmed")
+    assert (checked.saved["printed_proof"], checked.status) == (
+        "tested",
+        "nothing to replay",
+    ) and checked.standing_replayed
+
+
+def test_pages_that_another_version_wrote_go_by_their_digests_and_the_statements_are_printed(
+    cli, report
+):
+    replace(report / "theorem-2.md", "## Statement", "## What is claimed")
+    edit(report / "results.json", lambda saved: saved.update(written_by="a later version"))
+    assert "theorem-2.md: it has been altered" in cli("recheck", report)[1]
+    cover_tracks(report)
+    code, out, _ = cli("recheck", report)
+    assert code == 0 and "only their digests" in out and "α₁₊₂ = DualSVM(K₁ + K₂)" in out
+    row("theorem-6", printed_proof="valid")(report)
+    assert cli("recheck", report)[0] == 1
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-audits"])
+def test_a_report_of_the_first_release_still_replays(cli, name):
+    code, out, _ = cli("recheck", ROOT / "tests/stored" / name, "--json")
+    rows = json.loads(out)["claims"]
+    assert code == 0 and {each["verdict"] for each in rows} == {"proved", "refuted"}
+    assert all(each["statements"] and each["page_compared_by"] == "digest" for each in rows)

@@ -1,14 +1,12 @@
 import json
 import re
-import shutil
 
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import ROOT, run_verify
 from tests.helpers.github import check_github_math
-from verify.errors import BadInput
-from verify.report import folder
-from verify.report.markdown import SIGNATURE, escape, mermaid, verbatim
+from verify.report.markdown import escape, mermaid, verbatim
+from verify.report.pages import fingerprint
 
 
 def test_every_page_keeps_to_githubs_rules(fresh_reports):
@@ -28,10 +26,11 @@ def test_the_committed_reports_are_current(fresh_reports):
     def verdicts_and_statements(where):
         results = json.loads((where / "results.json").read_text())
         for row in [results, *results["claims"]]:
-            del row["sha256"]  # the falsifier's draws may change with Hypothesis's version
+            del row["sha256"]  # the figures and the index change with the libraries' versions
         pages = [(where / row["report"]).read_text(encoding="utf-8") for row in results["claims"]]
         return results, [re.findall(r"(?ms)^## Statement$.*?(?=^## )", page) for page in pages]
 
+    assert json.loads((ROOT / "reports/results.json").read_text())["written_by"] == fingerprint()
     assert verdicts_and_statements(ROOT / "reports") == verdicts_and_statements(fresh_reports)
 
 
@@ -42,37 +41,42 @@ def test_text_stays_text():
     assert verbatim("```\nx") == "````text\n```\nx\n````"
 
 
-def test_a_file_that_is_not_ours_is_never_replaced(tmp_path):
-    (tmp_path / "README.md").write_text("mine")
-    with pytest.raises(BadInput, match="not written by verify"):
-        folder.save(tmp_path, {"page.md": b"new", "README.md": b"new"})
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"README.md": "mine"}
+HOSTILE = r"""
+from verify.authoring import *
+x = real("x")
+claim = Claim("hostile", "<b>\x1b[31m*red*\x9b\u202e", fault="\x1b]0;title\x07", place="[a](b)")
+claim.refutes("\x1b[2J|", shows=Definition("f\x1b({1})", [x], x)(x) >= 1)
+"""
 
 
-def test_an_interrupted_save_leaves_the_earlier_report_whole(tmp_path, monkeypatch):
-    old = {"a.md": SIGNATURE.encode() + b"old", "b.md": SIGNATURE.encode() + b"old"}
-    folder.save(tmp_path, old)
-    (tmp_path / "notes.txt").write_bytes(b"mine")
-    write = type(tmp_path).write_bytes
-
-    def interrupted(path, content):
-        if content == b"second":
-            raise KeyboardInterrupt
-        write(path, content)
-
-    monkeypatch.setattr(type(tmp_path), "write_bytes", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        folder.save(tmp_path, {"a.md": b"first", "b.md": b"second"})
-    assert {p.name: p.read_bytes() for p in tmp_path.iterdir()} == old | {"notes.txt": b"mine"}
+def test_terminal_escapes_reach_neither_the_terminal_nor_the_pages(cli, write, tmp_path):
+    code, out, _ = cli("check", write(HOSTILE, "hostile.py"), "--out", tmp_path / "out")
+    pages = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("out/*.md"))
+    assert code == 0 and "red" in out and not set(out + pages) & set("\x1b\x07\x9b\u202e")
+    assert "<b>" not in pages and "[a](b)" not in pages
 
 
-def test_the_papers_report_is_not_spoilt_by_another_command(cli, tmp_path):
-    copy = shutil.copytree(ROOT / "reports", tmp_path / "copy")
-    for command in (
-        ["prove", "q(K1) > 0"],
-        ["check", "exponents"],
-        ["data", ROOT / "docs/examples/rings.csv"],
-    ):
-        code, _, err = cli(*command, "--out", copy)
-        assert code == 2 and "whole paper" in err
-    assert (copy / "results.json").read_bytes() == (ROOT / "reports/results.json").read_bytes()
+def test_figures_ignore_a_matplotlibrc(write, tmp_path):
+    def figure(name):
+        run_verify(
+            "data", ROOT / "docs/examples/rings.csv", "--kernel=rbf", "--out", name, cwd=tmp_path
+        )
+        return (tmp_path / name / "figure-1.svg").read_bytes()
+
+    plain = figure("plain")
+    write("text.usetex: True\nlines.linewidth: 9\nsavefig.bbox: tight\n", "matplotlibrc")
+    assert figure("styled") == plain
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["list"], ["check", "exponents"], ["data", ROOT / "docs/examples/rings.csv"]],
+    ids=lambda x: x[0],
+)
+def test_every_table_reads_at_80_columns(cli, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "80")
+    lines = cli(*command)[1].splitlines()
+    rules = [k for k, line in enumerate(lines) if line.startswith("───")]
+    assert rules and all(len(line) <= 80 for k in rules for line in lines[k - 1 : k + 2])
+    assert "…" not in "".join(lines[rules[0] - 1 :])
+    assert command[0] != "data" or "q, to certified digits" in lines[rules[0] - 1]

@@ -28,6 +28,8 @@ EXIT_CODES = """exit codes:
 
 
 class Parser(argparse.ArgumentParser):
+    """A parser whose complaint is one line, and a pointer to the help."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"error: {printable(message)}\nSee `{self.prog} --help`.\n")
 

@@ -9,7 +9,7 @@ from ..errors import Exit, overall, printable
 from ..logic.certificate import FORMAT
 from ..logic.verdicts import Verdict
 from ..recheck import comparison
-from ..recheck.saved import Row
+from ..recheck.saved import CheckedRow
 from ..report.terminal import print_table
 from .console import print_json, progress
 
@@ -33,13 +33,13 @@ def recheck(options: Namespace) -> int:
     return overall(codes.get(row.verdict, Exit.SETTLED) for row in rows)
 
 
-def _as_json(row: Row) -> dict[str, object]:
+def _as_json(row: CheckedRow) -> dict[str, object]:
     found = {"verdict": row.verdict, "recheck": row.status, "problem": row.problem or None}
     found |= {"statements": row.statements, "page_compared_by": row.page}
     return row.saved | found | {"printed_proof_replayed": row.standing_replayed}
 
 
-def _print(rows: list[Row], every_statement: bool) -> None:
+def _print(rows: list[CheckedRow], every_statement: bool) -> None:
     failed, by_digest = any(row.problem for row in rows), any(row.page == "digest" for row in rows)
     for row in rows:
         if row.statements and (every_statement or (by_digest and not failed)):
@@ -56,7 +56,7 @@ def _print(rows: list[Row], every_statement: bool) -> None:
         print("Each page was made again from its certificates and notes, and is the same.")
 
 
-def _remark(row: Row) -> str:
+def _remark(row: CheckedRow) -> str:
     if row.problem:
         return f"failed: {row.problem}"
     remark = row.status + "".join(f", given {name}" for name in row.saved["cites"])

@@ -144,7 +144,8 @@ class Best(Answer):
             return f"Unbounded: however {'large' if self.least else 'negative'} c is, an instance breaks it."
         if self.verdict == Verdict.UNDECIDED and self.attained is not None:
             bound = f"at {'least' if self.least else 'most'} {readable(self.attained)}"
-            return f"Undecided: {'a positive ' * self.only_positive}c must be {bound}, and no value near that was proved."
+            c = "a positive c" if self.only_positive else "c"
+            return f"Undecided: {c} must be {bound}, and no value near that was proved."
         return super().headline
 
     @property

@@ -30,7 +30,7 @@ ROUNDS = 30
 
 @dataclass
 class Bracket:
-    """The conjecture is proved at c = `proved`, and is an equality on the `extremal` instance at c = `attained`.
+    """It is proved at c = `proved`, and is an equality on the `extremal` instance at c = `attained`.
 
     `gain` is what one step of c towards safety adds to the conjecture's gap.
     """
@@ -164,7 +164,7 @@ class ConstantSearch:
         return best
 
     def _simplest(self, extremal: Candidate, level: fmpq) -> Candidate:
-        """A simple extremal instance: one that attains the level if there is one, and else one that nears it."""
+        """A simple instance that attains the level if there is one, and else one that nears it."""
 
         def attains(candidate: Candidate) -> bool:
             return self.needed(candidate) == level

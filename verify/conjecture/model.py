@@ -10,7 +10,7 @@ from operator import add
 
 from flint import fmpq
 
-from ..library.svm import SVM, KernelMatrix, hard_margin, kernel, n, with_slack
+from ..library.svm import SVM, PSDMatrix, hard_margin, kernel, n, with_slack
 from ..logic.substitution import substitute
 from ..logic.terms import Eq, Not, Term, Variable, as_term
 from ..notation.arrays import Array, array, real
@@ -64,7 +64,7 @@ class Conjecture:
         return sorted(named, key=lambda kernel_sum: len(kernel_sum.weights))
 
     @cached_property
-    def kernels(self) -> dict[str, KernelMatrix]:
+    def kernels(self) -> dict[str, PSDMatrix]:
         names = {name for each in self.sums for name in each.kernels}
         return {
             name: kernel(f"K_{name[1:].strip('_')}".removesuffix("_"))
@@ -104,7 +104,8 @@ class Conjecture:
         """Its hypotheses, in two sentences."""
         optima = [f"{svm.alpha.family} solves {each}" for each, svm in self.svms.items()]
         return [
-            f"For all labelled PSD matrices {', '.join(self.kernels)} of one size n ≥ 1, provided that these optima exist.",
+            f"For all labelled PSD matrices {', '.join(self.kernels)} of one size n ≥ 1, "
+            "provided that these optima exist.",
             f"Here {'; '.join([*optima, *map(str, self.defined)])}.",
         ]
 

@@ -68,6 +68,8 @@ def ring_of(conjecture: Conjecture) -> LaurentRing:
 
 @dataclass
 class Prover:
+    """One attempt at a proof. A `thorough` one tries polynomial certificates too."""
+
     conjecture: Conjecture
     thorough: bool
     assumed: dict[Term, tuple[ValidInequality, Any]] = field(default_factory=dict)

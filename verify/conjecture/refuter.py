@@ -21,7 +21,9 @@ from .positivstellensatz import Laurent, LaurentRing, shifted
 from .semidefinite import MatrixInequalities, at
 
 Form = Sequence[Any]  # a coefficient for each SVM
-SCALES = [fmpq(10) ** power for power in (0, 1, -1, 2, -2, 4, -4, 8, -8, 16, -16, 48, -48)]
+SCALES = [
+    fmpq(10) ** power for power in (0, 1, -1, 2, -2, 4, -4, 8, -8, 16, -16, 48, -48, 200, -200)
+]
 ONE_POINT: list[Shape] = [*(((power, (1,)),) for power in (0, 1, -1, 2)), ((0, (0,)),)]
 TWO_POINTS: list[Shape] = [
     *(((a, (1, 0)), (b, (0, 1))) for a, b in product((0, 1), repeat=2)),

@@ -9,15 +9,17 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, nmod, nmod_mat
 from scipy import sparse
 from scipy.linalg import qr
 
 from ..logic.polynomial import Polynomial
 from ..numerics.ldl import ldl
 from ..numerics.rationals import as_fmpq, simplest
+from ..time_limit import seconds_left
 
 Block = list[list[Polynomial]]
+PRIME, MAX_RANK = 2**61 - 1, 400  # one exact solve cannot be interrupted, so its size is capped
 DENOMINATORS = [1, 2, 4, 12, 60, 10**3, 10**4, 10**6, 10**8, 10**12]
 NEGLIGIBLE = [1e-8, 1e-6, 1e-4, 1e-2]  # eigenvalues below each in turn are taken for exact zeros
 
@@ -78,10 +80,10 @@ class MatrixInequalities:
         goal = -margin if minimise is None else at_x([minimise])[0]
         with warnings.catch_warnings(action="ignore"):
             try:
-                tolerances = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], 1e-12)
-                cp.Problem(cp.Minimize(goal), constraints).solve(
-                    cp.CLARABEL, accept_unknown=True, **tolerances
-                )
+                limits = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], 1e-12)
+                limits["time_limit"] = seconds_left()
+                problem = cp.Problem(cp.Minimize(goal), constraints)
+                problem.solve(cp.CLARABEL, accept_unknown=True, **limits)
             except cp.SolverError:
                 return None
         usable = x.value is not None and np.isfinite(x.value).all() and margin.value > -1e-7
@@ -121,7 +123,8 @@ class MatrixInequalities:
         return entries.reshape(len(block), -1)
 
     def _is_solved_by(self, point: list[fmpq]) -> bool:
-        return all(ldl(at(block, point)) is not None for block in self.blocks)
+        solved = not any(each.at(point) for each in self.equations)
+        return solved and all(ldl(at(block, point)) is not None for block in self.blocks)
 
 
 def at(block: Block, point: Sequence[fmpq]) -> list[list[fmpq]]:
@@ -131,18 +134,29 @@ def at(block: Block, point: Sequence[fmpq]) -> list[list[fmpq]]:
 
 def _rounded(point: np.ndarray, equations: list[Polynomial]) -> Iterator[list[fmpq]]:
     """Round the free unknowns up a ladder of denominators, and solve exactly for the others."""
-    size = len(point)
     order = np.argsort(-abs(point), kind="stable").tolist()  # the large ones absorb the corrections
     columns = [*((k + 1,) for k in order), ()]
-    entries = [each.coefficients.get(column, 0) for each in equations for column in columns]
-    reduced, rank = fmpq_mat(len(equations), size + 1, entries).rref()
-    pivots = [next(j for j in range(row, size + 1) if reduced[row, j]) for row in range(rank)]
-    for denominator in DENOMINATORS if size not in pivots else ():
+    rows = [[each.coefficients.get(column, 0) for column in columns] for each in equations]
+    pivots = _pivots(rows)
+    if len(point) in pivots or len(pivots) > MAX_RANK:
+        return
+    rows = [rows[i] for i in _pivots([[row[j] for row in rows] for j in pivots])]
+    system = fmpq_mat(len(rows), len(columns), [entry for row in rows for entry in row])
+    square = fmpq_mat(len(rows), len(rows), [row[j] for row in rows for j in pivots])
+    for denominator in DENOMINATORS:
         guess = [as_fmpq(_nearby(point[k], denominator)) for k in order]
-        errors = reduced * fmpq_mat(size + 1, 1, [*guess, 1])
-        for row, pivot in enumerate(pivots):
-            guess[pivot] -= errors[row, 0]
+        errors = square.solve(system * fmpq_mat(len(columns), 1, [*guess, 1]))
+        for pivot, error in zip(pivots, errors.entries(), strict=True):
+            guess[pivot] -= error
         yield [number for _, number in sorted(zip(order, guess, strict=True))]
+
+
+def _pivots(rows: list[list[fmpq]]) -> list[int]:
+    """The first independent columns. They are found modulo a prime, where no number can grow."""
+    if not rows:
+        return []
+    reduced, rank = nmod_mat([[nmod(entry, PRIME) for entry in row] for row in rows], PRIME).rref()
+    return [next(j for j in range(i, len(rows[0])) if reduced[i, j] != 0) for i in range(rank)]
 
 
 def _nearby(number: float, denominator: int) -> Fraction:

@@ -32,6 +32,7 @@ from .scenarios import (
     mpmath_context,
 )
 
+ATTEMPTS = 5  # at a scenario whose random entries miss the hypotheses
 Frozen = tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]  # monomial, (mantissa, exponent)
 
 
@@ -44,38 +45,46 @@ def evaluate(statement: Statement, scenarios: Sequence[Scenario], seed: int, dig
     largest = statement.at_most.get(counts[0], LARGEST_COUNT) if counts else 0
     cases += [(scenarios[0], count) for count in range(1, largest + 1) if count != USUAL_COUNT]
     for position, (scenario, count) in enumerate(cases):
-        source = FromScenario(statement, scenario, count, Random(f"{seed} {position}"), digits)
-        try:
+        random, outcome = Random(f"{seed} {position}"), Outcome.UNMET
+        for _ in range(ATTEMPTS):
+            source, before = (
+                FromScenario(statement, scenario, count, random, digits),
+                random.getstate(),
+            )
             with working_precision(mpmath_context(digits).prec):
-                instance = _Precise(statement, source, digits, tally, solves)
-                outcome = _measured(instance, tally, is_trivial=count == 1)
-                if counts:
-                    tally.count_name = str(counts[0])
-                    tally.largest_count = max(tally.largest_count, instance.env[counts[0]])
-        except NoOptimum:
-            outcome = Outcome.NO_OPTIMUM
-        except Unmet:
-            outcome = Outcome.UNMET
-        except Undefined:
-            outcome = Outcome.UNCLEAR
+                outcome = _outcome(statement, source, tally, solves)
+            if outcome not in (Outcome.UNMET, Outcome.NO_OPTIMUM) or random.getstate() == before:
+                break
         tally.outcomes[outcome] = tally.outcomes.get(outcome, 0) + 1
     tally.mpmath_solves, tally.cvxpy_agrees = len(solves), sum(solves.values())
     return tally
+
+
+def _outcome(
+    statement: Statement, source: FromScenario, tally: Tally, solves: dict[object, bool]
+) -> Outcome:
+    try:
+        instance = _Precise(statement, source, tally, solves)
+        counts = [(str(x), instance.env[x]) for x in counts_in(statement)[:1]]
+        for name, count in counts:
+            tally.count_name, tally.largest_count = name, max(tally.largest_count, count)
+        return _measured(instance, tally, is_trivial=any(count == 1 for _, count in counts))
+    except NoOptimum:
+        return Outcome.NO_OPTIMUM
+    except Unmet:
+        return Outcome.UNMET
+    except Undefined:
+        return Outcome.UNCLEAR
 
 
 class _Precise(Instance):
     """Its numbers are midpoints of balls. Differences below 10^-digits count as equality."""
 
     def __init__(
-        self,
-        statement: Statement,
-        source: FromScenario,
-        digits: int,
-        tally: Tally,
-        solves: dict[object, bool],
+        self, statement: Statement, source: FromScenario, tally: Tally, solves: dict[object, bool]
     ) -> None:
-        self.digits, self.tally, self.solves = digits, tally, solves
-        self.tolerance = (arb(10) ** -digits).mid()
+        self.digits, self.tally, self.solves = source.digits, tally, solves
+        self.tolerance = (arb(10) ** -self.digits).mid()
         super().__init__(statement, source)
 
     def number(self, coefficient: Scalar) -> arb:

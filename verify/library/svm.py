@@ -32,7 +32,7 @@ gram = Definition(
 
 
 @dataclass(frozen=True)
-class KernelMatrix(Array):
+class PSDMatrix(Array):
     """A labelled kernel matrix, or a family of them. As a hypothesis, it is PSD."""
 
     @property
@@ -43,21 +43,21 @@ class KernelMatrix(Array):
 
     @property
     def hypotheses(self) -> list[Hypothesis]:
-        return [*(Hypothesis(size >= 1) for size in self.shape[::-1]), self.is_psd]
+        return [*(Hypothesis(size >= 1) for size in dict.fromkeys(self.shape[::-1])), self.is_psd]
 
     def nonnegative_at(self, v: Array) -> Fact:
         """vᵀKv ≥ 0."""
         return self.is_psd[for_all([beta], beta.T @ self @ beta >= 0)](v)
 
 
-def kernel(name: str, count: Term | None = None) -> KernelMatrix:
+def kernel(name: str, count: Term | None = None) -> PSDMatrix:
     """An n × n kernel matrix with this name, or `count` of them.
 
     >>> kernel("K").hypotheses
     [n ≥ 1, K ⪰ 0]
     """
     matrix = array(name, n, n) if count is None else array(name, count, n, n)
-    return KernelMatrix(matrix.family, matrix.shape)
+    return PSDMatrix(matrix.family, matrix.shape)
 
 
 def dual_objective(K: Array, alpha: Array) -> Term:

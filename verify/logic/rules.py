@@ -61,6 +61,7 @@ def rule(conclude: Callable[Inputs, Term]) -> Callable[Inputs, Theorem]:
 
 
 def require(condition: bool, complaint: str) -> None:
+    """Raise Rejected with the complaint, unless the condition holds."""
     if not condition:
         raise Rejected(complaint)
 

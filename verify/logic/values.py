@@ -56,16 +56,19 @@ def _meaning(term: Term, scope: tuple[Term, ...]) -> Callable[[tuple[Any, ...]],
 
 
 def need(condition: bool) -> None:
+    """Raise Undefined unless the condition holds."""
     if not condition:
         raise Undefined
 
 
 def scalar(x: Any) -> Any:
+    """The value, which must have no unknown in it."""
     need(not isinstance(x, Polynomial))
     return x
 
 
 def span(low: int, high: int) -> range:
+    """The integers from low to high, which must not be too many."""
     need(high - low < MAX_RANGE)
     return range(low, high + 1)
 

@@ -197,9 +197,9 @@ class Array:
         return formula
 
     @property
-    def T(self) -> Row:
+    def T(self) -> RowVector:
         """The vector as a row, for `u.T @ v` and `u.T @ K @ v`."""
-        return Row(self)
+        return RowVector(self)
 
     def _shape_with(self, other: Array) -> tuple[Term, ...]:
         if getattr(other, "shape", None) != self.shape:
@@ -212,7 +212,7 @@ Extent: TypeAlias = "Term | int | tuple[Term | int, Term | int]"
 
 
 @dataclass(frozen=True)
-class Row:
+class RowVector:
     """The left part of `u.T @ v` or `u.T @ K @ v`."""
 
     vector: Array
@@ -221,7 +221,7 @@ class Row:
     def __matmul__(self, other: Array) -> Any:
         if self.matrix is not None:
             return form(self.vector, self.matrix, other)
-        return Row(self.vector, other) if len(other.shape) == 2 else dot(self.vector, other)
+        return RowVector(self.vector, other) if len(other.shape) == 2 else dot(self.vector, other)
 
 
 class Definition:

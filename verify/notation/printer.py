@@ -61,6 +61,8 @@ def latex(term: Term) -> str:
 
 @dataclass(frozen=True)
 class Printer:
+    """Prints terms in one style. A bound variable is renamed if its name is `in_use`."""
+
     style: Style
     in_use: frozenset[Variable]
     dropped: tuple[Variable, ...] = ()  # trailing indices to leave out, in printing a whole array

@@ -15,6 +15,7 @@ from ..logic.certificate import replay
 from ..logic.rules import require
 from ..logic.verdicts import Finding, Verdict
 from ..notation.legibility import check_legible
+from ..notation.structure import subterms
 from ..report.folder import digest
 from ..report.markdown import render
 from ..report.pages import REPORT_NOTES, fingerprint, pages
@@ -23,13 +24,13 @@ from ..results.notes import Description, Notes
 from ..results.result import Result, judge_results
 from ..results.standing import Standing
 from ..worker import Worker
-from .saved import Row, read, read_results
+from .saved import CheckedRow, read, read_results
 
 SECONDS, BYTES = 60, 4 << 30  # for each claim
 WHOLE = "results.json"  # stands for the work that belongs to no one claim
 
 
-def recheck(folder: Path, say: Callable[[str], object] = lambda _: None) -> list[Row]:
+def recheck(folder: Path, say: Callable[[str], object] = lambda _: None) -> list[CheckedRow]:
     """A row for each claim of the report. The work is done in another process, under caps."""
     saved, too_costly = read_results(folder), dict[str, str]()
     while True:
@@ -41,20 +42,20 @@ def recheck(folder: Path, say: Callable[[str], object] = lambda _: None) -> list
                 say(f"Replaying {(stage := item)}")
         problem = f"it needs more than {SECONDS} s or {BYTES >> 20} MiB to replay"
         if stage == WHOLE:
-            return [Row(row, f"{WHOLE}: {problem}") for row in saved["claims"]]
+            return [CheckedRow(row, f"{WHOLE}: {problem}") for row in saved["claims"]]
         too_costly[stage] = f"certificates/{stage}.json: {problem}"
 
 
 def _rechecking(
     folder: Path, saved: Json, too_costly: dict[str, str], memory: int
-) -> Iterator[str | list[Row]]:
+) -> Iterator[str | list[CheckedRow]]:
     """The name of each stage as it starts, and at last the rows."""
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # a lower limit is already in force
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-    rows, results = [Row(row, too_costly.get(row["id"], "")) for row in saved["claims"]], []
+    rows, results = [CheckedRow(row, too_costly.get(row["id"], "")) for row in saved["claims"]], []
     for row in rows:
         yield row.saved["id"]
         results.append(_replayed(row, folder, saved.get("written_by")))
@@ -72,11 +73,11 @@ def _rechecking(
     yield rows
 
 
-def _owner(name: str, rows: list[Row]) -> Row:
+def _owner(name: str, rows: list[CheckedRow]) -> CheckedRow:
     return next((row for row in rows if row.saved["report"] == name), rows[0])
 
 
-def _replayed(row: Row, folder: Path, written_by: str | None) -> Result:
+def _replayed(row: CheckedRow, folder: Path, written_by: str | None) -> Result:
     saved, name = row.saved, row.saved["id"]
     result, stem = Result(Notes(Description(name, name))), f"certificates/{name}"
 
@@ -112,6 +113,9 @@ def _replayed(row: Row, folder: Path, written_by: str | None) -> Result:
             if written_by:
                 result.audit_certificate, result.audit_findings = content, findings
                 row.standing_replayed = True
+                for line, at in (pair for each in result.notes.audits for pair in each.lines):
+                    is_stated = at is None or line.formula in subterms([findings[at].statement])
+                    require(is_stated, "its lines are not those in the notes")
             else:  # release 0.1 saved each line apart, which cannot show that they make a proof
                 has_false = any(each.verdict == Verdict.REFUTED for each in findings)
                 sound = saved["printed_proof"] in (Standing.VALID, Standing.TESTED)
@@ -122,7 +126,7 @@ def _replayed(row: Row, folder: Path, written_by: str | None) -> Result:
     return result
 
 
-def _compare_verdicts(row: Row, result: Result) -> None:
+def _compare_verdicts(row: CheckedRow, result: Result) -> None:
     saved = row.saved
     with row.blaming(saved["certificate"] or "results.json"):
         if saved["certificate"] or result.notes.observations:
@@ -139,7 +143,9 @@ def _compare_verdicts(row: Row, result: Result) -> None:
             require(found == saved["printed_proof"], f"the printed proof's standing is {found}")
 
 
-def _make_pages_again(rows: list[Row], results: list[Result], folder: Path, digests: Json) -> None:
+def _make_pages_again(
+    rows: list[CheckedRow], results: list[Result], folder: Path, digests: Json
+) -> None:
     with rows[0].blaming("notes"):
         about = decoded(json.loads(read(folder, REPORT_NOTES, digests)))
         for name, content in pages(results, about):

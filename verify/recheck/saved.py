@@ -23,7 +23,7 @@ FIELDS |= dict.fromkeys(["certificate", "printed_proof"], str | None)  # type: i
 
 
 @dataclass
-class Row:
+class CheckedRow:
     """A row of results.json, and what became of it. `statements` is printed from its certificate."""
 
     saved: Json

@@ -85,7 +85,8 @@ def save(folder: Path, files: Mapping[str, bytes], results: dict[str, Any]) -> N
     Another process does the writing, so that no signal to this one can leave it half done.
     Raises BadInput.
     """
-    with Worker(_saving, folder, files, results, must_finish=True) as worker:
+    plain = json.loads(json.dumps(results))  # the other process knows none of a paper's classes
+    with Worker(_saving, folder, files, plain, must_finish=True) as worker:
         if complaint := next(worker.received(), f"cannot write to {folder}"):
             raise BadInput(complaint)
 

@@ -27,11 +27,12 @@ def print_table(
     console = Console(highlight=False, markup=False, emoji=False)
     if not console.is_terminal and "COLUMNS" not in os.environ:
         console.width = 400  # a pipe gets whole lines
+    capped = [min(width, console.width // 3) for width in widths]
     for position, batch in enumerate(([row] for row in rows) if widths else [rows]):
         table = Table(
             box=box.SIMPLE_HEAD, show_header=not position, show_edge=False, pad_edge=False
         )
-        for name, width in zip(header, [*widths, *[None] * len(header)], strict=False):
+        for name, width in zip(header, [*capped, *[None] * len(header)], strict=False):
             table.add_column(name, width=width, overflow="fold")
         for row in batch:
             table.add_row(*map(_cell, row))
@@ -52,7 +53,7 @@ def print_results(results: Sequence[Result], detailed: Sequence[Result]) -> None
         print(render("details", markdown=False, result=result), end="\n\n")
     rows = []
     for each in results:
-        title = each.notes.claim.title + "".join(f" (cites {name})" for name in each.cites)
+        title = each.notes.heading + "".join(f" (cites {name})" for name in each.cites)
         rows.append((each.id, each.verdict, each.printed_proof or "", title))
     print_table(["Claim", "Verdict", "Printed proof", "What it says"], rows)
     counts = Counter(shown(result.verdict) for result in results)

@@ -68,11 +68,15 @@ class AuditNotes:
 
 @dataclass(frozen=True)
 class Observation:
-    """Something that an experiment is said to show, whether it came out, and what was measured."""
+    """Something that an experiment is said to show, whether it came out, and what was measured.
+
+    The experiment is reproduced if each finding that `decides` came out. The others are told too.
+    """
 
     finding: str
     came_out: bool
     measured: str
+    decides: bool = True
 
 
 @dataclass(eq=False)
@@ -113,6 +117,13 @@ class Notes:
     problems: list[str] = field(default_factory=list)
     crashed: bool = False  # the author's own Python raised an error
     unfinished: list[str] = field(default_factory=list)
+
+    @property
+    def heading(self) -> str:
+        """The claim's title, and for an experiment how many of its findings came out."""
+        count = sum(each.came_out for each in self.observations)
+        tally = f" ({count} of {len(self.observations)} findings came out)"
+        return self.claim.title + tally * bool(self.observations)
 
 
 @dataclass

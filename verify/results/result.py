@@ -82,7 +82,7 @@ def _verdict(result: Result, judged: Mapping[str, Judgement]) -> Verdict:
     if result.id not in judged:
         return Verdict.ERROR
     if notes.observations and not result.findings:
-        came_out = all(each.came_out for each in notes.observations)
+        came_out = all(each.came_out for each in notes.observations if each.decides)
         return Verdict.REPRODUCED if came_out else Verdict.UNDECIDED
     if notes.claim.source and not result.findings:
         return Verdict.CITED

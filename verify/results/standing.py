@@ -14,7 +14,7 @@ from ..notation.structure import conjuncts
 from .encoding import Json
 
 
-class Status(StrEnum):
+class LineStatus(StrEnum):
     """What is known of one line, from best to worst."""
 
     CHECKED = "checked"  # proved for all sizes
@@ -38,7 +38,7 @@ class AuditedLine:
     """A line on its own. `beneath` holds the earlier lines that its proof needs, however far back."""
 
     statement: Term
-    status: Status
+    status: LineStatus
     beneath: set[Term] = field(default_factory=set)
     is_circular: bool = False  # its proof uses its own claim, or something not established apart
     correction: AuditedLine | None = None
@@ -66,20 +66,20 @@ def audited(
     earlier: dict[Term, AuditedLine] = {}
     for finding, part in zip(findings, parts, strict=True):
         line = AuditedLine(
-            finding.statement, Status.TESTED if part.get("held") else Status.UNCHECKED
+            finding.statement, LineStatus.TESTED if part.get("held") else LineStatus.UNCHECKED
         )
         needed = [premise for premise in finding.premises if premise not in usable]
         if finding.verdict == Verdict.REFUTED:
-            line.status = Status.FALSE
+            line.status = LineStatus.FALSE
         elif not set(needed) <= earlier.keys():
             line.is_circular = True
         elif finding.verdict == Verdict.PROVED:
-            statuses = [Status.CHECKED, *(earlier[each].status for each in needed)]
-            line.status = max(statuses, key=list(Status).index)
+            statuses = [LineStatus.CHECKED, *(earlier[each].status for each in needed)]
+            line.status = max(statuses, key=list(LineStatus).index)
             line.beneath = set(needed).union(*(earlier[each].beneath for each in needed))
         if part.get("corrects") and lines:
             lines[-1].correction = line
-        if line.status != Status.FALSE:
+        if line.status != LineStatus.FALSE:
             earlier.setdefault(line.statement, line)
         lines.append(line)
 
@@ -95,9 +95,9 @@ def _standing(lines: Sequence[AuditedLine], concludes: bool, verdict: Verdict) -
     statuses = {line.status for line in lines if not line.mended}
     if verdict == Verdict.REFUTED:
         return Standing.INVALID
-    if not concludes or statuses & {Status.FALSE, Status.UNCHECKED}:
+    if not concludes or statuses & {LineStatus.FALSE, LineStatus.UNCHECKED}:
         return Standing.GAP
-    if Status.TESTED in statuses:
+    if LineStatus.TESTED in statuses:
         return Standing.TESTED
     return Standing.SLIP if any(line.mended for line in lines) else Standing.VALID
 

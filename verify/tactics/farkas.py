@@ -7,7 +7,7 @@ from flint import fmpq
 
 from ..logic.polynomial import Monomial
 
-Row = dict[int, fmpq]
+Equation = dict[int, fmpq]
 
 
 def farkas_multipliers(
@@ -17,15 +17,15 @@ def farkas_multipliers(
 
     Weights are nonnegative, except on `free` columns.
     """
-    equations: dict[Monomial, Row] = defaultdict(dict)
+    equations: dict[Monomial, Equation] = defaultdict(dict)
     useful = _useful(columns, free)
     for position in sorted(useful):
         for key, coefficient in columns[position].items():
             equations[key][position] = fmpq(coefficient)
-    gain: Row = dict.fromkeys(wanted & useful, fmpq(1))
-    basis: dict[int, Row] = {}  # each basic weight, in terms of the others
+    gain: Equation = dict.fromkeys(wanted & useful, fmpq(1))
+    basis: dict[int, Equation] = {}  # each basic weight, in terms of the others
 
-    def pivot(entering: int, equation: Row) -> None:
+    def pivot(entering: int, equation: Equation) -> None:
         scale = -equation.pop(entering)
         solved = {other: coefficient / scale for other, coefficient in equation.items()}
         for row in (gain, *pending, *basis.values()):
