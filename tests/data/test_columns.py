@@ -66,6 +66,7 @@ def test_label_settles_it(write, q_of):
         (table("patient,x,kind", sorted(SHUFFLED), X, KIND), 1),
         (table("drain_id,x,kind", X, X, KIND), 1),
         (table("x,site_id,kind", X, FLAG, KIND), 2),
+        (table("x,index,kind", X, [1, 2, 3] * 4, KIND), 2),
     ],
 )
 def test_a_column_that_could_be_ids_is_asked_about(write, refusal, content, position):
@@ -81,10 +82,13 @@ def test_a_header_that_lacks_one_title_drops_no_feature(write, refusal):
     assert load(path, Reading(keep=["1"])).features.floats.shape == (12, 3)
 
 
-def test_a_number_means_a_position_before_a_title(write):
+def test_a_number_that_is_a_title_and_another_position_is_asked_about(write, refusal):
     path = write(table("0,1,label", X, FLAG, KIND))
+    assert "+1 for column 1 (0) or +2 for column 2 (1)" in refusal(path, "--drop", "1")
+    for name, kept in [("+1", FLAG), ("+2", X), ("0", FLAG), ("2", X)]:
+        assert load(path, Reading(drop=[name])).features.floats.T.tolist() == [kept]
+    path = write(table("1,2,label", X, FLAG, KIND))
     assert load(path, Reading(drop=["1"])).features.floats.T.tolist() == [FLAG]
-    assert load(path, Reading(drop=["0"])).features.floats.T.tolist() == [FLAG]
 
 
 def test_a_name_must_fit_one_column(write, refusal):

@@ -37,6 +37,10 @@ HABITS = {
     "exponents and true minus signs": PLAIN.replace("0.1", "1E-1").replace("\n-", "\n−"),
     "titles that are numbers": "0,1,label\n" + NUMERIC,
     "a title that is also a label": "a,b,yes\n" + PLAIN,
+    "pandas' numbered titles": "0,1,2\n" + NUMERIC,
+    "pandas' numbered titles over words": "0,1,2\n" + PLAIN,
+    "aligned with tabs": PLAIN.replace(",", "\t").replace("\t0\t", "\t\t0\t", 1),
+    "spaces round quotes": '"a" , "b" , "kind"\n' + PLAIN,
     "wavelengths": "400,417.5,class\n" + PLAIN,
     "a title that starts as a zip file does": "PK_dose,b,kind\n" + PLAIN,
 }
@@ -74,6 +78,8 @@ def test_a_file_as_people_save_it(write, q_of, habit):
         ("yes,1,2.5\nno,2,1.5\nno,4,0.5\nyes,,\n", "row 4, column 2 has no value"),
         (PLAIN.replace("2,no", "2,no,7"), "row 4 has 4 columns"),
         (PLAIN.replace("0,no", '0,"no'), "row 2 cannot be read"),
+        (PLAIN.replace("1.5", '"1\n5"'), "not a finite number"),
+        ("1\t\t5\ta\n\t2\t6\tb\n3\t4\t\ta\n", "row 1, column 2 has no value"),
         ("a,b,kind\n", "no rows"),
         ("", "no rows"),
     ],
@@ -88,9 +94,7 @@ def test_incomplete_rows_can_be_skipped(write, q_of):
     assert q_of(path, "--skip-incomplete") == 100
 
 
-@pytest.mark.parametrize(
-    "first", ["0,1,2,0", "0,1,2,3", "400,410,420,1", "3,1,2,odd", "tall,1,2,0"]
-)
+@pytest.mark.parametrize("first", ["0,1,2,0", "400,410,420,1", "3,1,2,odd", "tall,1,2,0"])
 def test_a_first_row_that_could_go_either_way_is_asked_about(write, refusal, first):
     path = write(first + "\n0.5,1.5,0.2,0\n3.1,4.2,2.2,1\n1.1,0.4,0.3,0\n4,4.4,3,1\n")
     assert "--header or --no-header" in refusal(path)

@@ -94,6 +94,7 @@ def test_an_asymmetric_precomputed_kernel_is_asked_about(write, refusal):
         ("1 1:nan\n-1 1:1\n", "a.svm", "row 1, column 1"),
         ("1 2000000000:1\n-1 1:1\n", "a.svm", "limit"),
         ("1 0:1 1:1 2:0\n-1 0:2 1:0 2:1\n1 0:3 1:1 2:1\n", "a.svm", "precomputed"),
+        ("1 0:1 1:2 2:1\n-1 0:2 2:4\n", "a.svm", "not symmetric"),
         ("", "a.svm", "none"),
         (ARFF.replace("1.5", "?"), "a.arff", "row 10, column 2 (b) has no value"),
         (ARFF.replace("1.5,", ""), "a.arff", "row 10 is not valid ARFF"),
@@ -108,7 +109,7 @@ def test_a_mistake_is_named(write, refusal, content, name, message):
 
 
 def test_an_archive_holds_matching_arrays_x_and_y(tmp_path, refusal):
-    np.savez(tmp_path / "names.npz", a=np.eye(2), b=[0, 1])
+    np.savez(tmp_path / "names.npz", a=np.eye(2), b=np.eye(2))
     np.savez(tmp_path / "sizes.npz", X=np.eye(2), y=[0, 1, 1])
     assert "X and y" in refusal(tmp_path / "names.npz")
     assert "2 rows of data but 3 labels" in refusal(tmp_path / "sizes.npz")
@@ -192,3 +193,29 @@ def test_the_limit_on_an_archive(tmp_path, monkeypatch):
     monkeypatch.setattr(formats, "MAX_ARRAY_BYTES", unpacked - 1)
     with pytest.raises(BadInput, match="holds more than"):
         load(tmp_path / "a.npz", Reading())
+
+
+@pytest.mark.parametrize("names", [("X", "Y"), ("data", "target"), ("arr_1", "arr_0")])
+def test_an_archive_s_arrays_are_told_by_name_or_by_shape(tmp_path, q_of, names):
+    np.savez(tmp_path / "a.npz", **dict(zip(names, ([[0.5], [-0.5]], [0, 1]), strict=True)))
+    assert q_of(tmp_path / "a.npz") == 4
+
+
+@pytest.mark.parametrize(
+    "encoding, labels", [("shift_jis", "アヂン"), ("cp1250", "ą12"), ("cp866", ["1а", "1", "2"])]
+)
+def test_another_code_page_keeps_its_classes_apart(write, refusal, encoding, labels):
+    rows = [f"{k}.5,{label}\n".encode(encoding) for k, label in enumerate(labels)]
+    assert "two classes" in refusal(write(b"x,kind\n" + b"".join(rows)))
+    assert len(load(write(b"x,kind\n" + b"".join(rows[:2])), Reading()).classes) == 2
+
+
+def test_a_letter_of_another_code_page_is_not_padding(write, refusal):
+    assert "not a finite number" in refusal(write(CSV.replace("1.5", "15а").encode("cp866")))
+
+
+@pytest.mark.parametrize("content", ["1,250;0\n0;1,250\n", "1,x\n0,1\n", LIBSVM])
+def test_no_option_is_advised_for_a_gram_matrix(write, content):
+    with pytest.raises(BadInput) as error:
+        load_gram(write(content), 2)
+    assert " --" not in str(error.value)

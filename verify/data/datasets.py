@@ -1,9 +1,10 @@
 """From a file to features and two classes, or to a Gram matrix."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -43,30 +44,29 @@ def load(path: Path, reading: Reading, with_features: bool = True) -> Dataset:
         table = formats.read(path, reading)
         check_size(len(table.rows), table.cells.shape[1] - 1)
         labels, columns = assign(table, reading, with_features)
-        names = np.array([class_name(label) for label in labels.tolist()], object)
-        spellings = dict(zip(names[::-1], map(str, labels[::-1].tolist()), strict=True))
         if reading.skip_incomplete:
             missing = np.frompyfunc(lambda cell: str(cell).lower() in MISSING, 1, 1)
-            used = table.cells[:, columns if with_features else []]
-            complete = (names != "") & ~missing(used).astype(bool).any(axis=1)
+            complete = ~missing(table.cells[:, columns if with_features else []]).astype(bool).any(
+                1
+            )
+            complete &= np.array([class_name(label) != "" for label in labels], bool)
             table.notes.append(f"{np.sum(~complete)} incomplete rows skipped")
-            table.cells, names = table.cells[complete], names[complete]
+            table.cells, labels = table.cells[complete], labels[complete]
             table.rows = np.array(table.rows)[complete].tolist()
-        classes = {spellings[name]: count for name, count in sorted(Counter(names).items())}
-        dataset = Dataset(_signs(names.tolist(), table), table.rows, classes, table.notes)
+        dataset = _labelled(table, list(map(str, labels.tolist())))
         if table.is_gram:
-            dataset.gram = gram_of(numbers_in(table, columns), len(names))
+            dataset.gram = gram_of(numbers_in(table, columns), len(labels))
         elif with_features and not columns:
             raise BadInput("it has labels but no features; to use a Gram matrix, add --gram FILE")
         elif with_features:
-            dataset.features = features_of(numbers_in(table, columns, reading.decimal), len(names))
+            dataset.features = features_of(numbers_in(table, columns, reading.decimal), len(labels))
         return dataset
 
 
 def load_gram(path: Path, size: int) -> Numbers:
     """The `size` × `size` matrix in a file, without any titles of its rows and columns."""
-    with _naming(path):
-        table = replace(formats.read(path, Reading(header=False)), is_gram=True)
+    with _naming(path, has_options=False):
+        table = formats.read(path, Reading(header=False))
         height, width = table.cells.shape
         is_text = table.cells.dtype == object
         is_titled = is_text and height > size and not all(map(is_number, table.cells[0]))
@@ -77,24 +77,30 @@ def load_gram(path: Path, size: int) -> Numbers:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _naming(path: Path, has_options: bool = True) -> Iterator[None]:
+    """Name the file in its errors. A clause that advises an option is left off if it has none."""
     try:
         yield
     except OSError as error:
         raise BadInput(f"{path}: {str(error.strerror).lower()}") from error
     except BadInput as error:
-        raise BadInput(f"{path}: {error}") from error
+        message = error if has_options else re.sub(r"; [^;]* --[a-z].*", "", str(error))
+        raise BadInput(f"{path}: {message}") from error
 
 
-def _signs(names: list[str], table: Table) -> np.ndarray:
+def _labelled(table: Table, labels: list[str]) -> Dataset:
+    """The table's rows in their two classes, each called by its first spelling."""
+    names = [class_name(each) if table.is_unicode or each.isascii() else each for each in labels]
     if "" in names:
         row = table.rows[names.index("")]
         raise BadInput(f"row {row} has no label. --skip-incomplete leaves such rows out.")
+    spelling = dict(zip(names[::-1], labels[::-1], strict=True))
     if len(counts := Counter(names)) > 2:
         rarest = counts.most_common()[-1][0]
         table.notes.append(f"{rarest} is first in row {table.rows[names.index(rarest)]}")
+    classes = {spelling[name]: counts[name] for name in sorted(counts)}
     try:
-        return signs(np.array(names, object))
+        return Dataset(signs(np.array(names, object)), list(table.rows), classes, table.notes)
     except BadInput as error:
         advice = "; see --label and --header" * (table.labels is None)
         raise BadInput(f"{error} ({'; '.join(table.notes[-3:])}{advice})") from error

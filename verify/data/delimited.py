@@ -1,27 +1,31 @@
 """Tables in text: CSV, TSV and their kin, as spreadsheets and people save them."""
 
 import csv
+import re
 from itertools import zip_longest
 from statistics import multimode
 
 import numpy as np
 
 from ..errors import BadInput
-from .table import LABEL_TITLES, SAMPLE, Table, check_size, class_name, is_number, is_word
+from .table import LABEL_TITLES, SAMPLE, Reading, Table, check_size, class_name, is_number, is_word
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
 
-def read(lines: list[str], header: bool | None) -> Table:
-    """The table in these lines. If `header` is None, the first row must show what it is."""
-    sample = [line.replace('"', "") for line in list(filter(str.strip, lines))[-20:]]
-    separator = max(SEPARATORS, key=lambda mark: _fit(mark, sample))
+def read(lines: list[str], reading: Reading) -> Table:
+    """The table in these lines. Unless `reading` says, the first row must show what it is."""
+    filled = [line.strip().replace('"', "") for line in lines if line.strip()]
+    separator = max(SEPARATORS, key=lambda mark: _fit(mark, filled[-20:]))
+    is_ragged = separator == "\t" and len({line.count("\t") for line in lines if line}) > 1
+    if is_ragged and len({len(line.split()) for line in filled}) == 1:  # the tabs only align
+        separator = " "
     rows = _rows(lines, separator)
     if len(rows) < 2:
         raise BadInput("it has no rows of data, or only one")
     width = max(multimode(map(len, rows.values())))
     top = _top_row(rows, width)
-    if header is None:
+    if (header := reading.header) is None:
         header = _is_header(top, *(cells for number, cells in rows.items() if number >= top))
     titles = [title.lstrip("# ") for title in rows.pop(top)] if header else []
     if header and len(titles) == width - 1 and not lines[top - 1].endswith(separator):
@@ -47,7 +51,7 @@ def read(lines: list[str], header: bool | None) -> Table:
 
 def _fit(mark: str, lines: list[str]) -> tuple[bool, int, bool]:
     """Commas and spaces also occur within cells, so they must show that they set numbers apart."""
-    is_common = sum(mark in line.strip() for line in lines) > len(lines) / 2
+    is_common = sum(mark in line for line in lines) > len(lines) / 2
     numbers = sum(is_number(cell.strip()) for line in lines for cell in line.split(mark))
     return is_common and mark not in ", ", numbers, is_common and mark == ","
 
@@ -57,7 +61,9 @@ def _rows(lines: list[str], separator: str) -> dict[int, list[str]]:
     if separator == " ":
         lines = [" ".join(line.replace("# ", "#").split()) for line in lines]
     check_size(1, sum(line.count(separator) for line in lines[1:]))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    padding = re.compile(f'(?<=") +(?=[{separator}])')
+    ended = (padding.sub("", line) + "\n" for line in lines)  # a quoted cell may span lines
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     rows = {}
     try:
         for raw in reader:
@@ -84,16 +90,22 @@ def _top_row(rows: dict[int, list[str]], width: int) -> int:
 
 def _is_header(number: int, first: list[str], *rest: list[str]) -> bool:
     """Whether the first row holds titles. Raises BadInput if it could be titles or a point."""
-    columns = zip(first, zip_longest(*rest[:SAMPLE], *rest[-SAMPLE:], fillvalue=""), strict=False)
-    words = [(cell, set(map(class_name, below)) - {""}) for cell, below in columns if is_word(cell)]
+    sample = zip_longest(*rest[:SAMPLE], *rest[-SAMPLE:], fillvalue="")
+    columns = list(
+        zip(first, (set(map(class_name, cells)) - {""} for cells in sample), strict=False)
+    )
+    words = [(cell, below) for cell, below in columns if is_word(cell)]
     has_label = any(class_name(cell) in below for cell, below in words)
+    is_third_class = {class_name(cell) in below for cell, below in columns if len(below) == 2} == {
+        False
+    }
     over_numbers = sum(not any(map(is_word, below)) for _, below in words)
     titles = max(over_numbers, not has_label and any(len(below) == 2 for _, below in words))
     values = [cell for cell in first if is_number(cell)]
     counts = any(map(_counts_up, (values, values[1:], values[:-1]))) or values == ["0", "1", "0"]
     is_titled = any(cell.lower() in LABEL_TITLES for cell in first) or titles > len(values)
     is_all_titles = over_numbers > 1 and not values and len(set(first)) == len(first)
-    if is_all_titles or (not has_label and (is_titled or (titles and counts))):
+    if is_all_titles or (not has_label and (is_titled or (counts and (titles or is_third_class)))):
         return True
     if titles or (counts and not words):
         raise BadInput(f"row {number} could be titles or a point; say --header or --no-header")

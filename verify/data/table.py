@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
@@ -17,7 +17,6 @@ TRUTH_VALUES = {"true": "1", "false": "0"}
 LABEL_TITLES = {"label", "labels", "class", "target", "outcome"}
 NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,3})?")
 THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
-SWAP_MARKS = str.maketrans(".,", ",.")
 SAMPLE = 200  # the rows that show what a column holds
 
 
@@ -39,19 +38,17 @@ class Table:
     """A file's cells: text, or an array's numbers."""
 
     cells: np.ndarray
-    rows: list[int]  # the number of each in its file
+    rows: Sequence[int]  # the number of each in its file
     notes: list[str]
-    header: list[str] = field(default_factory=list)
+    header: Sequence[str] = ()
     labels: np.ndarray | None = None  # if the format keeps them apart from the columns
     is_gram: bool = False
-
-    def title(self, column: int) -> str:
-        """The title at this index, in lower case; "" if there is none."""
-        return self.header[column].casefold() if self.header else ""
+    is_unicode: bool = True  # if not, its letters beyond ASCII may be another code page's
 
     def name(self, column: int) -> str:
         """The column at this index, as a message names it."""
-        return f"column {column + 1}" + (f" ({self.header[column]})" if self.title(column) else "")
+        title = self.header and self.header[column]
+        return f"column {column + 1} ({title})" if title else f"column {column + 1}"
 
 
 def check_size(rows: int, features: int) -> None:
@@ -82,36 +79,31 @@ def numbers_in(table: Table, columns: list[int], mark: str | None = None) -> Num
     """These columns, under this decimal mark. Raises BadInput at a cell that is no number."""
     cells = table.cells if len(columns) == table.cells.shape[1] else table.cells[:, columns]
     if cells.dtype == object:
-        distinct = set(cells.ravel().tolist())
-        mark = mark or _decimal_mark(distinct)
+        distinct = set(cells.flat)
+        commas = {cell for cell in distinct if "," in cell and NUMBER.match(cell)}
+        if commas and not mark:
+            if all(map(THOUSANDS.fullmatch, commas)) or any("." in cell for cell in distinct):
+                problem = f"the comma in {min(commas)} may mark decimals or thousands"
+                raise BadInput(
+                    f"{problem}; write decimal points alone; or say --decimal comma or --decimal point"
+                )
+            mark = "comma"
         table.notes += ["with decimal commas"] * (mark == "comma")
         cells = np.frompyfunc({cell: _decimal(cell, mark) for cell in distinct}.get, 1, 1)(cells)
     numbers = Numbers(cells)
     if np.isfinite(numbers.floats).all():
         return numbers
     row, at = np.argwhere(~np.isfinite(numbers.floats))[0]
-    cell = str(table.cells[row, columns[at]])
     place = f"row {table.rows[row]}, {table.name(columns[at])}"
-    problem, advice = f"is {cell[:40]!r}, not a finite number", f"--drop {columns[at] + 1}"
-    if cell.lower() in MISSING:
-        problem, advice = "has no value", "--skip-incomplete"
-    raise BadInput(f"{place} {problem}" + f"; mend it, or say {advice}" * (not table.is_gram))
-
-
-def _decimal_mark(cells: set[str]) -> str:
-    """The comma, if no number has a point and some comma cannot be marking thousands."""
-    commas = sorted(cell for cell in cells if "," in cell and NUMBER.match(cell))
-    if commas and (all(map(THOUSANDS.fullmatch, commas)) or any("." in cell for cell in cells)):
-        raise BadInput(
-            f"the comma in {commas[0]} may mark decimals or thousands; "
-            "say --decimal comma or --decimal point (in a --gram file, write points)"
-        )
-    return "comma" if commas else "point"
+    if (cell := str(table.cells[row, columns[at]])[:40]).lower() in MISSING:
+        raise BadInput(f"{place} has no value; mend it, or say --skip-incomplete")
+    problem = f"{place} is {cell!r}, not a finite number"
+    raise BadInput(f"{problem}; mend it, or say --drop {columns[at] + 1}")
 
 
 def _decimal(cell: str, mark: str | None) -> str:
     """The cell with a decimal point and no thousands marks; "nan" if it is no number."""
-    text = cell.translate(SWAP_MARKS) if mark == "comma" else cell
+    text = cell.translate(str.maketrans(".,", ",.")) if mark == "comma" else cell
     if ("," not in text and NUMBER.fullmatch(text)) or THOUSANDS.fullmatch(text):
         return text.replace(",", "")
     return TRUTH_VALUES.get(text.lower(), "nan")
