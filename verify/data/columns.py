@@ -8,8 +8,7 @@ import numpy as np
 from ..errors import BadInput
 from .table import LABEL_TITLES, SAMPLE, Reading, Table, class_name, is_word
 
-ID_TITLE = re.compile(r"(.*[ _.-])?id")
-ROW_TITLE = re.compile(r"unnamed: 0|index|row ?names")
+ID_TITLE = re.compile(r"(.*[ _.-])?id|unnamed: 0|index|row ?names")
 
 
 def assign(table: Table, reading: Reading, with_features: bool) -> tuple[np.ndarray, list[int]]:
@@ -41,19 +40,16 @@ def assign(table: Table, reading: Reading, with_features: bool) -> tuple[np.ndar
 
 def _title(table: Table, k: int) -> str:
     """In lower case. An untitled first column has the title that pandas gives it."""
-    return (table.header[k].casefold() or "unnamed: 0" * (k == 0)) if table.header else ""
+    return "unnamed: 0" if k == 0 and table.header.get(0) == "" else table.header.get(k, "").lower()
 
 
 def _find(table: Table, name: str) -> int:
     """The index of the one column with this title or position. +3 is a position only."""
-    width, key = table.cells.shape[1], name.strip().casefold()
-    found = [k for k in range(width) if key in (_title(table, k), f"{k + 1}", f"+{k + 1}")]
-    if not found:
-        known = ", ".join([f"positions 1 to {width}", *table.header[:40]])
-        raise BadInput(f"no columns are called {name!r}; it has {known}")
-    if len(found) > 1:
-        choices = " or ".join(f"+{k + 1} for {table.name(k)}" for k in found[:5])
-        raise BadInput(f"{len(found)} columns are called {name!r}; say {choices}")
+    columns, key = range(table.cells.shape[1]), name.strip().lower()
+    found = [k for k in columns if key in (_title(table, k), f"{k + 1}", f"+{k + 1}")]
+    if len(found) != 1:
+        choices = " or ".join(f"+{k + 1} for {table.name(k)}" for k in (found or columns)[:40])
+        raise BadInput(f"{len(found) or 'no'} columns are called {name!r}; say {choices}")
     return found[0]
 
 
@@ -62,26 +58,23 @@ def _has_fractions(cells: np.ndarray) -> bool:
 
 
 def _holds_no_data(table: Table, k: int) -> bool:
+    """Whether it is empty, or is titled as ids and holds them. Ids may repeat, but no index does."""
     cells, title = table.cells[:, k], _title(table, k)
-    if all(cell == "" for cell in cells):
-        return title not in LABEL_TITLES
-    is_id = ID_TITLE.fullmatch(title) or (
-        ROW_TITLE.fullmatch(title) and len(set(cells)) == len(cells)
-    )
-    return bool(is_id) and len(set(cells)) > 2 and not _has_fractions(cells)
+    if not ID_TITLE.fullmatch(title):
+        return title not in LABEL_TITLES and all(cell == "" for cell in cells)
+    fewest = 3 if title.endswith("id") else max(3, len(cells))
+    return set(cells) == {""} or (len(set(cells)) >= fewest and not _has_fractions(cells))
 
 
 def _may_be_ids(table: Table, k: int) -> bool:
     """By its title; or its whole numbers count the rows, or lead them and are long or rising."""
     cells, title = table.cells[:SAMPLE, k], _title(table, k)
-    if ID_TITLE.fullmatch(title) or ROW_TITLE.fullmatch(title):
-        return True
     ids = list(map(float, takewhile(str.isdecimal, map(class_name, cells))))
-    if len(ids) < len(cells) or len(set(ids)) <= 0.8 * len(ids):
-        return False
+    if ID_TITLE.fullmatch(title) or len(ids) < len(cells) or len(set(ids)) <= 0.8 * len(ids):
+        return bool(ID_TITLE.fullmatch(title))
     counts = len(ids) > 4 and set(np.diff(sorted(ids))) == {1}
     is_serial = ids == sorted(set(ids)) or (not table.header and min(ids) >= 1000)
-    is_from_r = _title(table, 0) == "unnamed: 0" and table.header[k] == "X"
+    is_from_r = (table.header.get(0), table.header.get(k)) == ("", "X")
     is_titled = is_from_r or title in ("row", "row names?")
     return counts or is_titled or (k == 0 and len(ids) > 10 and is_serial)
 

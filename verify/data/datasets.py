@@ -44,22 +44,15 @@ def load(path: Path, reading: Reading, with_features: bool = True) -> Dataset:
         table = formats.read(path, reading)
         check_size(len(table.rows), table.cells.shape[1] - 1)
         labels, columns = assign(table, reading, with_features)
-        if reading.skip_incomplete:
-            missing = np.frompyfunc(lambda cell: str(cell).lower() in MISSING, 1, 1)
-            complete = ~missing(table.cells[:, columns if with_features else []]).astype(bool).any(
-                1
-            )
-            complete &= np.array([class_name(label) != "" for label in labels], bool)
-            table.notes.append(f"{np.sum(~complete)} incomplete rows skipped")
-            table.cells, labels = table.cells[complete], labels[complete]
-            table.rows = np.array(table.rows)[complete].tolist()
-        dataset = _labelled(table, list(map(str, labels.tolist())))
+        dataset = _labelled(table, labels, columns if with_features else [], reading)
         if table.is_gram:
-            dataset.gram = gram_of(numbers_in(table, columns), len(labels))
+            dataset.gram = gram_of(numbers_in(table, columns), len(table.rows))
         elif with_features and not columns:
             raise BadInput("it has labels but no features; to use a Gram matrix, add --gram FILE")
         elif with_features:
-            dataset.features = features_of(numbers_in(table, columns, reading.decimal), len(labels))
+            dataset.features = features_of(
+                numbers_in(table, columns, reading.decimal), len(table.rows)
+            )
         return dataset
 
 
@@ -88,13 +81,20 @@ def _naming(path: Path, has_options: bool = True) -> Iterator[None]:
         raise BadInput(f"{path}: {message}") from error
 
 
-def _labelled(table: Table, labels: list[str]) -> Dataset:
-    """The table's rows in their two classes, each called by its first spelling."""
-    names = [class_name(each) if table.is_unicode or each.isascii() else each for each in labels]
+def _labelled(table: Table, labels: np.ndarray, columns: list[int], reading: Reading) -> Dataset:
+    """The rows in their two classes, each called by its first spelling. Skipped rows leave `table`."""
+    texts = list(map(str, labels.tolist()))
+    names = [class_name(text) if table.is_unicode or text.isascii() else text for text in texts]
+    spelling = dict(zip(names[::-1], texts[::-1], strict=True))
+    if reading.skip_incomplete:
+        rows = ({str(cell).lower() for cell in row} for row in table.cells[:, columns])
+        kept = [k for k, row in enumerate(rows) if names[k] and not row & MISSING]
+        table.notes.append(f"{len(names) - len(kept)} incomplete rows skipped")
+        table.cells, table.rows = table.cells[kept], [table.rows[k] for k in kept]
+        names = [names[k] for k in kept]
     if "" in names:
         row = table.rows[names.index("")]
         raise BadInput(f"row {row} has no label. --skip-incomplete leaves such rows out.")
-    spelling = dict(zip(names[::-1], labels[::-1], strict=True))
     if len(counts := Counter(names)) > 2:
         rarest = counts.most_common()[-1][0]
         table.notes.append(f"{rarest} is first in row {table.rows[names.index(rarest)]}")

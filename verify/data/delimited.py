@@ -17,8 +17,8 @@ def read(lines: list[str], reading: Reading) -> Table:
     """The table in these lines. Unless `reading` says, the first row must show what it is."""
     filled = [line.strip().replace('"', "") for line in lines if line.strip()]
     separator = max(SEPARATORS, key=lambda mark: _fit(mark, filled[-20:]))
-    is_ragged = separator == "\t" and len({line.count("\t") for line in lines if line}) > 1
-    if is_ragged and len({len(line.split()) for line in filled}) == 1:  # the tabs only align
+    tabs, words = {line.count("\t") for line in lines if line}, {len(x.split()) for x in filled}
+    if separator == "\t" and len(tabs) > len(words) == 1:  # the tabs only align
         separator = " "
     rows = _rows(lines, separator)
     if len(rows) < 2:
@@ -44,9 +44,8 @@ def read(lines: list[str], reading: Reading) -> Table:
             raise BadInput(f"row {number} has {len(cells)} columns, where most have {width}")
     width = max(width, len(titles))
     check_size(len(rows), width - 1)
-    titles += [""] * (width - len(titles)) * header
     padded = np.array([cells + [""] * (width - len(cells)) for cells in rows.values()], object)
-    return Table(padded.reshape(-1, width), list(rows), notes, titles)
+    return Table(padded.reshape(-1, width), list(rows), notes, dict(enumerate(titles)))
 
 
 def _fit(mark: str, lines: list[str]) -> tuple[bool, int, bool]:
@@ -61,8 +60,7 @@ def _rows(lines: list[str], separator: str) -> dict[int, list[str]]:
     if separator == " ":
         lines = [" ".join(line.replace("# ", "#").split()) for line in lines]
     check_size(1, sum(line.count(separator) for line in lines[1:]))
-    padding = re.compile(f'(?<=") +(?=[{separator}])')
-    ended = (padding.sub("", line) + "\n" for line in lines)  # a quoted cell may span lines
+    ended = (re.sub(f'" +(?=[{separator}])', '"', line) + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     rows = {}
     try:
@@ -91,25 +89,21 @@ def _top_row(rows: dict[int, list[str]], width: int) -> int:
 def _is_header(number: int, first: list[str], *rest: list[str]) -> bool:
     """Whether the first row holds titles. Raises BadInput if it could be titles or a point."""
     sample = zip_longest(*rest[:SAMPLE], *rest[-SAMPLE:], fillvalue="")
-    columns = list(
-        zip(first, (set(map(class_name, cells)) - {""} for cells in sample), strict=False)
-    )
-    words = [(cell, below) for cell, below in columns if is_word(cell)]
-    has_label = any(class_name(cell) in below for cell, below in words)
-    is_third_class = {class_name(cell) in below for cell, below in columns if len(below) == 2} == {
-        False
-    }
-    over_numbers = sum(not any(map(is_word, below)) for _, below in words)
-    titles = max(over_numbers, not has_label and any(len(below) == 2 for _, below in words))
+    classes = [set(map(class_name, cells)) - {""} for cells in sample]
+    columns = list(zip(first, classes, strict=False))
+    has_label = any(is_word(cell) and class_name(cell) in below for cell, below in columns)
+    fits = {class_name(cell) in below for cell, below in columns if len(below) == 2}
+    titles = sum(is_word(cell) and not any(map(is_word, below)) for cell, below in columns)
     values = [cell for cell in first if is_number(cell)]
     counts = any(map(_counts_up, (values, values[1:], values[:-1]))) or values == ["0", "1", "0"]
-    is_titled = any(cell.lower() in LABEL_TITLES for cell in first) or titles > len(values)
-    is_all_titles = over_numbers > 1 and not values and len(set(first)) == len(first)
-    if is_all_titles or (not has_label and (is_titled or (counts and (titles or is_third_class)))):
-        return True
-    if titles or (counts and not words):
+    if has_label:  # only a row of distinct words outweighs that
+        is_titled = titles > 1 and not values and len(set(first)) == len(first)
+    else:
+        is_titled = titles > len(values) or any(cell.lower() in LABEL_TITLES for cell in first)
+        is_titled |= bool(titles and counts) or (fits == {False} and (counts or not values))
+    if not is_titled and (titles or (counts and not any(map(is_word, first)))):
         raise BadInput(f"row {number} could be titles or a point; say --header or --no-header")
-    return False
+    return is_titled
 
 
 def _counts_up(cells: list[str]) -> bool:

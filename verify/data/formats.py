@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -35,19 +36,6 @@ def read(path: Path, reading: Reading) -> Table:
             return _numpy(path)
         if len(raw := file.read(MAX_TEXT_BYTES + 1)) > MAX_TEXT_BYTES:
             raise BadInput(f"it is larger than {MAX_TEXT_BYTES >> 20} MiB")
-    lines, is_unicode = _decode(raw)
-    found = (name for name, sign in SIGNATURES.items() if any(map(sign.fullmatch, lines[:1000])))
-    shown = next(found, "csv")
-    chosen = reading.format or EXTENSIONS.get(path.suffix.lower(), shown)
-    if chosen == "csv" != shown and not reading.format:
-        raise BadInput(f"it is named as CSV, but reads as {shown}; say which with --format")
-    table = {"csv": delimited.read, "arff": _arff, "libsvm": _libsvm}[chosen](lines, reading)
-    table.is_unicode = is_unicode
-    return table
-
-
-def _decode(raw: bytes) -> tuple[list[str], bool]:
-    """The lines, and whether they were in Unicode."""
     # Not every line is a row, so this count allows for as many others.
     filled = islice(re.finditer(rb"\w[^\r\n]*", raw), 2 * MAX_ROWS + 2)
     check_size(sum(1 for _ in filled) // 2, 0)
@@ -56,7 +44,15 @@ def _decode(raw: bytes) -> tuple[list[str], bool]:
         raise BadInput("it is not text, nor a NumPy file; if it is compressed, unpack it first")
     if not (is_unicode := encoding.lower().startswith("utf")):
         text = text.replace("\xa0", r"\xa0")  # a space here, but a letter in other code pages
-    return [line.rstrip(" ") for line in re.split(r"\r\n?|\n", text.replace("−", "-"))], is_unicode
+    lines = [line.rstrip(" ") for line in re.split(r"\r\n?|\n", text.replace("−", "-"))]
+
+    found = (name for name, sign in SIGNATURES.items() if any(map(sign.fullmatch, lines[:1000])))
+    shown = next(found, "csv")
+    chosen = reading.format or EXTENSIONS.get(path.suffix.lower(), shown)
+    if chosen == "csv" != shown and not reading.format:
+        raise BadInput(f"it is named as CSV, but reads as {shown}; say which with --format")
+    parse = {"csv": delimited.read, "arff": _arff, "libsvm": _libsvm}[chosen]
+    return replace(parse(lines, reading), is_unicode=is_unicode)
 
 
 def _numpy(path: Path) -> Table:
@@ -92,7 +88,7 @@ def _arff(lines: list[str], _: Reading) -> Table:
         place = f"row {error.line}" if isinstance(error, arff.ArffException) else "it"
         raise BadInput(f"{place} is not valid ARFF ({type(error).__name__})") from error
     cells = np.array([["?" if x is None else x for x in row] for row in loaded["data"]], object)
-    titles = [title for title, _kind in loaded["attributes"]]
+    titles = {k: attribute[0] for k, attribute in enumerate(loaded["attributes"])}
     return Table(cells.reshape(-1, len(titles)), rows[len(rows) - len(cells) :], ["ARFF"], titles)
 
 

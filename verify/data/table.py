@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 import numpy as np
@@ -40,14 +40,14 @@ class Table:
     cells: np.ndarray
     rows: Sequence[int]  # the number of each in its file
     notes: list[str]
-    header: Sequence[str] = ()
+    header: dict[int, str] = field(default_factory=dict)  # each title, by its column's index
     labels: np.ndarray | None = None  # if the format keeps them apart from the columns
     is_gram: bool = False
     is_unicode: bool = True  # if not, its letters beyond ASCII may be another code page's
 
     def name(self, column: int) -> str:
         """The column at this index, as a message names it."""
-        title = self.header and self.header[column]
+        title = self.header.get(column)
         return f"column {column + 1} ({title})" if title else f"column {column + 1}"
 
 
