@@ -219,3 +219,7 @@ def test_no_option_is_advised_for_a_gram_matrix(write, content):
     with pytest.raises(BadInput) as error:
         load_gram(write(content), 2)
     assert " --" not in str(error.value)
+
+
+def test_a_spreadsheet_s_empty_rows_are_not_counted(write):
+    assert load(write(CSV + ",,\n" * 5 * MAX_ROWS), Reading()).rows == [2, 3, 4]

@@ -25,7 +25,7 @@ def add_file_options(command: ArgumentParser) -> None:
         help="the decimal mark; the other one may then mark thousands",
     )
     group.add_argument(
-        "--label", metavar="COL", help="the labels' column: a title, or a position from 1"
+        "--label", metavar="COL", help="the labels' column: a title, or a position from 1 (3 or +3)"
     )
     group.add_argument(
         "--drop", action="append", default=[], metavar="COL", help="leave a column out; repeatable"

@@ -45,14 +45,13 @@ def load(path: Path, reading: Reading, with_features: bool = True) -> Dataset:
         check_size(len(table.rows), table.cells.shape[1] - 1)
         labels, columns = assign(table, reading, with_features)
         dataset = _labelled(table, labels, columns if with_features else [], reading)
+        size = len(dataset.rows)
         if table.is_gram:
-            dataset.gram = gram_of(numbers_in(table, columns), len(table.rows))
+            dataset.gram = gram_of(numbers_in(table, columns), size)
         elif with_features and not columns:
             raise BadInput("it has labels but no features; to use a Gram matrix, add --gram FILE")
         elif with_features:
-            dataset.features = features_of(
-                numbers_in(table, columns, reading.decimal), len(table.rows)
-            )
+            dataset.features = features_of(numbers_in(table, columns, reading.decimal), size)
         return dataset
 
 

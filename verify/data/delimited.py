@@ -66,10 +66,8 @@ def _rows(lines: list[str], separator: str) -> dict[int, list[str]]:
     try:
         for raw in reader:
             cells = [cell.strip() for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows[reader.line_num] = cells
+            if filled := [k for k, cell in enumerate(cells) if cell]:
+                rows[reader.line_num] = cells[: filled[-1] + 1]
     except csv.Error as error:
         raise BadInput(f"row {max(rows, default=0) + 1} cannot be read: {error}") from error
     return rows

@@ -3,8 +3,6 @@
 import io
 import re
 import zipfile
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import arff  # type: ignore[import-untyped]
@@ -12,7 +10,6 @@ import chardet
 import numpy as np
 
 from ..errors import BadInput
-from ..svm.api import MAX_ROWS
 from . import delimited
 from .table import SAMPLE, Reading, Table, check_size
 
@@ -36,9 +33,8 @@ def read(path: Path, reading: Reading) -> Table:
             return _numpy(path)
         if len(raw := file.read(MAX_TEXT_BYTES + 1)) > MAX_TEXT_BYTES:
             raise BadInput(f"it is larger than {MAX_TEXT_BYTES >> 20} MiB")
-    # Not every line is a row, so this count allows for as many others.
-    filled = islice(re.finditer(rb"\w[^\r\n]*", raw), 2 * MAX_ROWS + 2)
-    check_size(sum(1 for _ in filled) // 2, 0)
+    for count, _ in enumerate(re.finditer(rb"\w[^\r\n]*", raw)):
+        check_size(count // 2, 0)  # not every line is a row, so allow for as many others
     encoding = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None or "\0" in (text := raw.decode(encoding, "backslashreplace")):
         raise BadInput("it is not text, nor a NumPy file; if it is compressed, unpack it first")
@@ -51,8 +47,9 @@ def read(path: Path, reading: Reading) -> Table:
     chosen = reading.format or EXTENSIONS.get(path.suffix.lower(), shown)
     if chosen == "csv" != shown and not reading.format:
         raise BadInput(f"it is named as CSV, but reads as {shown}; say which with --format")
-    parse = {"csv": delimited.read, "arff": _arff, "libsvm": _libsvm}[chosen]
-    return replace(parse(lines, reading), is_unicode=is_unicode)
+    table = {"csv": delimited.read, "arff": _arff, "libsvm": _libsvm}[chosen](lines, reading)
+    table.is_unicode = is_unicode
+    return table
 
 
 def _numpy(path: Path) -> Table:
@@ -116,7 +113,7 @@ def _libsvm(lines: list[str], reading: Reading) -> Table:
     has_ids = pairs and pairs[0][0] == "0" and np.isin(ids, np.arange(max(cells.shape)) + 1).all()
     if has_ids and np.ptp(ids) and not reading.keep:
         own = np.minimum(ids.astype(int), cells.shape[1] - 1)
-        corner = cells[:SAMPLE, own[:SAMPLE]].astype(float).clip(-1e300, 1e300)
+        corner = cells[:SAMPLE, own[:SAMPLE]].astype(float).clip(-1e300, 1e300)  # inf - inf warns
         if (own == ids).all() and abs(corner - corner.T).max() < 1e-4 * abs(corner).max():
             check_size(len(ids), len(ids))
             return Table(cells[:, own], rows, ["a precomputed kernel"], labels=labels, is_gram=True)

@@ -47,8 +47,7 @@ class Table:
 
     def name(self, column: int) -> str:
         """The column at this index, as a message names it."""
-        title = self.header.get(column)
-        return f"column {column + 1} ({title})" if title else f"column {column + 1}"
+        return f"column {column + 1} ({self.header.get(column, '')})".removesuffix(" ()")
 
 
 def check_size(rows: int, features: int) -> None:
@@ -81,24 +80,21 @@ def numbers_in(table: Table, columns: list[int], mark: str | None = None) -> Num
     if cells.dtype == object:
         distinct = set(cells.flat)
         commas = {cell for cell in distinct if "," in cell and NUMBER.match(cell)}
-        if commas and not mark:
-            if all(map(THOUSANDS.fullmatch, commas)) or any("." in cell for cell in distinct):
-                problem = f"the comma in {min(commas)} may mark decimals or thousands"
-                raise BadInput(
-                    f"{problem}; write decimal points alone; or say --decimal comma or --decimal point"
-                )
-            mark = "comma"
+        is_unclear = all(map(THOUSANDS.fullmatch, commas)) or any("." in cell for cell in distinct)
+        if commas and is_unclear and not mark:
+            advice = "write decimal points alone; or say --decimal comma or --decimal point"
+            raise BadInput(f"the comma in {min(commas)} may mark decimals or thousands; {advice}")
+        mark = mark or ("comma" if commas else "point")
         table.notes += ["with decimal commas"] * (mark == "comma")
         cells = np.frompyfunc({cell: _decimal(cell, mark) for cell in distinct}.get, 1, 1)(cells)
     numbers = Numbers(cells)
-    if np.isfinite(numbers.floats).all():
-        return numbers
-    row, at = np.argwhere(~np.isfinite(numbers.floats))[0]
-    place = f"row {table.rows[row]}, {table.name(columns[at])}"
-    if (cell := str(table.cells[row, columns[at]])[:40]).lower() in MISSING:
-        raise BadInput(f"{place} has no value; mend it, or say --skip-incomplete")
-    problem = f"{place} is {cell!r}, not a finite number"
-    raise BadInput(f"{problem}; mend it, or say --drop {columns[at] + 1}")
+    for row, at in np.argwhere(~np.isfinite(numbers.floats))[:1]:
+        place = f"row {table.rows[row]}, {table.name(columns[at])}"
+        if (cell := str(table.cells[row, columns[at]])[:40]).lower() in MISSING:
+            raise BadInput(f"{place} has no value; mend it, or say --skip-incomplete")
+        advice = f"mend it, or say --drop {columns[at] + 1}"
+        raise BadInput(f"{place} is {cell!r}, not a finite number; {advice}")
+    return numbers
 
 
 def _decimal(cell: str, mark: str | None) -> str:
