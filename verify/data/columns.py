@@ -38,15 +38,18 @@ def assign(table: Table, reading: Reading, with_features: bool) -> tuple[np.ndar
     return table.cells[:, label], [k for k in columns if k != label and k not in unused]
 
 
+def _title(table: Table, k: int) -> str:
+    """In lower case. An untitled first column has the title that pandas gives it."""
+    return "unnamed: 0" if k == 0 and table.header.get(0) == "" else table.header.get(k, "").lower()
+
+
 def _find(table: Table, name: str) -> int:
-    """The index of the column at this position or, failing that, with this title."""
-    width = table.cells.shape[1]
-    if re.fullmatch(r"[0-9]{1,9}", name) and 1 <= int(name) <= width:
-        return int(name) - 1
-    found = [k for k in range(width) if table.title(k) == name.strip().casefold()]
+    """The index of the one column with this title or position. +3 is a position only."""
+    columns, key = range(table.cells.shape[1]), name.strip().lower()
+    found = [k for k in columns if key in (_title(table, k), f"{k + 1}", f"+{k + 1}")]
     if len(found) != 1:
-        known = ", ".join([f"positions 1 to {width}", *table.header[:40]])
-        raise BadInput(f"{len(found) or 'no'} columns are called {name!r}; it has {known}")
+        choices = " or ".join(f"+{k + 1} for {table.name(k)}" for k in (found or columns)[:40])
+        raise BadInput(f"{len(found) or 'no'} columns are called {name!r}; say {choices}")
     return found[0]
 
 
@@ -55,23 +58,24 @@ def _has_fractions(cells: np.ndarray) -> bool:
 
 
 def _holds_no_data(table: Table, k: int) -> bool:
-    cells = table.cells[:, k]
-    if all(cell == "" for cell in cells):
-        return table.title(k) not in LABEL_TITLES
-    is_id = ID_TITLE.fullmatch(table.title(k)) or (k == 0 and table.header[:1] == [""])
-    return bool(is_id) and len(set(cells)) > 2 and not _has_fractions(cells)
+    """Whether it is empty, or is titled as ids and holds them. Ids may repeat, but no index does."""
+    cells, title = table.cells[:, k], _title(table, k)
+    if not ID_TITLE.fullmatch(title):
+        return title not in LABEL_TITLES and all(cell == "" for cell in cells)
+    fewest = 3 if title.endswith("id") else max(3, len(cells))
+    return set(cells) == {""} or (len(set(cells)) >= fewest and not _has_fractions(cells))
 
 
 def _may_be_ids(table: Table, k: int) -> bool:
     """By its title; or its whole numbers count the rows, or lead them and are long or rising."""
-    cells = table.cells[:SAMPLE, k]
+    cells, title = table.cells[:SAMPLE, k], _title(table, k)
     ids = list(map(float, takewhile(str.isdecimal, map(class_name, cells))))
-    if len(ids) < len(cells) or len(set(ids)) <= 0.8 * len(ids):
-        return bool(ID_TITLE.fullmatch(table.title(k)))
+    if ID_TITLE.fullmatch(title) or len(ids) < len(cells) or len(set(ids)) <= 0.8 * len(ids):
+        return bool(ID_TITLE.fullmatch(title))
     counts = len(ids) > 4 and set(np.diff(sorted(ids))) == {1}
     is_serial = ids == sorted(set(ids)) or (not table.header and min(ids) >= 1000)
-    is_from_r = table.header[:1] == [""] and table.header[k] == "X"
-    is_titled = is_from_r or table.title(k) in ("row", "row names?")
+    is_from_r = (table.header.get(0), table.header.get(k)) == ("", "X")
+    is_titled = is_from_r or title in ("row", "row names?")
     return counts or is_titled or (k == 0 and len(ids) > 10 and is_serial)
 
 
@@ -79,7 +83,7 @@ def _label_columns(table: Table, columns: list[int]) -> list[int]:
     """The columns that could hold the labels."""
     if not columns:
         raise BadInput("no column is left for the labels")
-    if titled := [k for k in columns if table.title(k) in LABEL_TITLES]:
+    if titled := [k for k in columns if _title(table, k) in LABEL_TITLES]:
         return titled
     first, last, cells = columns[0], columns[-1], table.cells.T
     discrete = [k for k in columns if k == last or not _has_fractions(cells[k])]
