@@ -122,3 +122,16 @@ def test_an_exact_matrix_keeps_its_certificate():
     with pytest.raises(verify.NotSeparable) as refusal:
         verify.dual_svm(rbf_kernel(X, gamma=0.1)[np.ix_(rows, rows)], [*y, 1 - y[7]], "precomputed")
     assert refusal.value.weights == {7: Fraction(1, 2), 200: Fraction(1, 2)}
+
+
+def test_tiny_entries_are_not_taken_for_indefiniteness():
+    assert verify.dual_svm(np.eye(2) * 1e-289, [0, 1], "precomputed").status == "optimal"
+    with pytest.raises(verify.BadInput, match="scale it up"):
+        verify.dual_svm(np.eye(2) * 1e-305, [0, 1], "precomputed")
+
+
+def test_an_exact_matrix_is_not_said_to_be_rounded(monkeypatch):
+    monkeypatch.setattr("verify.svm.gram.MAX_EXACT_ROWS", 10)
+    X, y = tied(60)
+    found = verify.dual_svm(X @ X.T, y, "precomputed")
+    assert found.digits < 50 and "not shown to be PSD" in found.note

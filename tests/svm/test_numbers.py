@@ -53,3 +53,11 @@ def test_matrix_types(matrix):
     assert_certified(
         verify.dual_svm(matrix([[2, 0], [0, 1]]), [0, 1], "precomputed"), Fraction(3, 2)
     )
+
+
+@pytest.mark.parametrize(
+    "a, b", [(np.int64(2**60 + 1), 2.0**60), (2**60 + 1, np.float64(2**60)), (LONG, Fraction(1, 3))]
+)
+def test_rows_that_only_compare_equal_are_no_certificate(a, b):
+    with mpmath.workprec(200):  # where mpmath, like NumPy, rounds one side to compare them
+        assert verify.dual_svm([[a, 1], [b, 1]], [0, 1], "linear").status == "optimal"

@@ -174,3 +174,16 @@ def test_threads_get_the_same_results_and_leave_the_precision_alone():
     assert together == list(map(solve, digits))
     assert abs(as_fraction(together[1].q) / together[1].enclosure[0] - 1) < Fraction(1, 10**300)
     assert float(sum(together[1].alpha)) == pytest.approx(float(together[1].q))
+
+
+@pytest.mark.parametrize("digits", [1, 5, 50])
+@pytest.mark.parametrize("size", [1e-3, 1e-30, 1e-100])
+def test_a_q_that_slack_makes_tiny_claims_only_its_own_digits(digits, size):
+    found = verify.dual_svm([[size], [-2 * size]], [0, 1], "linear", C=3, digits=digits)
+    low, high = found.enclosure
+    assert found.status == "optimal" and (found.digits == digits or "too near 0" in found.note)
+    assert not found.digits or (high - low) * 10**found.digits <= low
+
+
+def test_few_digits_keep_the_light_support_vectors():
+    assert verify.dual_svm([[1, 0], [0, 100]], [0, 1], "linear", digits=1).support == [0, 1]

@@ -35,11 +35,19 @@ class Enclosure:
     deficit: Fraction = Fraction(0)  # the ε of `justified`, if it had to widen the bounds
 
     def is_within(self, digits: int) -> bool:
-        """To this many digits; or, where slack makes q vanish, to twice as many of ‖α‖₁."""
-        (low, high), (l1_low, l1_high) = self.q, self.l1
-        if high is None or l1_high is None or (l1_high - l1_low) * 10**digits > l1_low:
-            return False
-        return (high - low) * 10**digits <= abs(low) or max(high, -low) * 100**digits <= l1_low
+        """Are both q and ‖α‖₁ known to this many digits?"""
+        return _has_digits(self.l1, digits) and _has_digits(self.q, digits)
+
+    def vanishes(self, digits: int) -> bool:
+        """Is ‖α‖₁ known to these digits, and q negligible beside it? With slack, q may be 0."""
+        low, high = self.q
+        small = high is not None and max(high, -low) * 100 ** (digits + 10) <= self.l1[0]
+        return small and _has_digits(self.l1, digits)
+
+
+def _has_digits(bounds: Bounds, digits: int) -> bool:
+    low, high = bounds
+    return high is not None and (high - low) * 10**digits <= abs(low)
 
 
 def float_margins(dual: ScaledDual, support: np.ndarray, weights: np.ndarray) -> np.ndarray:

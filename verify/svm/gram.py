@@ -32,6 +32,8 @@ class FromGram:
         self.largest = sum(gram.largest for gram in grams) or 1.0
         if self.largest > 1e307:
             raise BadInput(f"{name} has entries beyond 1e307; scale it down")
+        if self.largest < 1e-290:  # underflow would defeat the test of PSD
+            raise BadInput(f"{name} has only entries below 1e-290; scale it up")
         for gram in grams:
             gap, i, j = gram.asymmetry
             if gap > _rounding(gram):

@@ -74,9 +74,11 @@ class Numbers:
 
     def are_equal(self, first: Place, second: Place) -> bool:
         """Are the entries in these two places exactly the same?"""
-        if np.array_equal(self.source[first], self.source[second]):
-            return True
-        return np.array_equal(_ratios(self.source[first]), _ratios(self.source[second]))
+        a, b = self.source[first], self.source[second]
+        # Between objects of two types, == may round one of them.
+        return (a.dtype != object and np.array_equal(a, b)) or np.array_equal(
+            _ratios(a), _ratios(b)
+        )
 
 
 def _as_array(source: Any) -> np.ndarray:

@@ -14,7 +14,7 @@ from .dual import ScaledDual
 from .numbers import tiles
 from .search import Point
 
-ROUNDED = "rounding in the Gram matrix is too coarse to settle q; give the features, or -C"
+ROUNDED = "rounding in the Gram matrix may be too coarse to settle q; give the features, or -C"
 MAX_EXACT_BITS = 10**9  # in a block of rationals
 
 

@@ -32,7 +32,7 @@ class Solution:
     l1_enclosure: Bounds = (Fraction(0), None)
     reason: str = ""  # why it is undecided
     digits: int = 0  # how many of those asked for are certified
-    note: str = ""  # what is enclosed, for a Gram matrix that may have been rounded
+    note: str = ""  # what is enclosed, for a Gram matrix; and why an optimum has fewer digits
 
     def __repr__(self) -> str:
         low, high = outward(self.enclosure, 12)

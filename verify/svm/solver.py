@@ -133,7 +133,8 @@ class Solver:
                 weights = midpoints(self.point.weights / room)
                 margins = dual.product(support, support)(weights)
             self.found.append(enclose(dual, support, weights, margins, tight=True))
-        return self.found[-1].is_within(digits + bool(self.gram))  # `justified` may cost one
+        digits += bool(self.gram)  # `justified` may cost one
+        return self.found[-1].is_within(digits) or self.found[-1].vanishes(digits)
 
     def _search_past_rounding(self, gram: FromGram, digits: int) -> bool:
         """Floats stall on an indefinite matrix, so search K + εI, and attempt its support.
@@ -190,19 +191,24 @@ class Solver:
         if not best.is_within(digits):
             digits = bisect_left(range(1, digits), True, key=lambda k: not best.is_within(k))
         enough = min(FEWEST_DIGITS, self.digits) if reason == ROUNDED else self.digits
-        status, q, note = Status.UNDECIDED, None, AS_GIVEN if self.gram else ""
-        if high is not None and digits >= enough:
+        status, q, notes = Status.UNDECIDED, None, [AS_GIVEN] if self.gram else []
+        if high is not None and (digits >= enough or best.vanishes(self.digits)):
             middle = Fraction(0) if low <= 0 <= high else (low + high) / 2
             q = mpmath.fdiv(middle.numerator, middle.denominator, prec=self.bits)
             status, reason = Status.OPTIMAL, ""
-            note += f"; its rounding allows {digits} digits" * (digits < self.digits)
+            if digits < self.digits:
+                cause = (
+                    "q is too near 0" if best.vanishes(self.digits) else "K is not shown to be PSD"
+                )
+                notes.append(f"{cause}, which allows {digits} digits")
         if best.deficit:
-            note += f"; the bounds also hold q of K + εI, for ε ≈ {decimal(best.deficit, 2)}"
-        kept = best.weights > max(best.weights) * arb(10) ** -self.digits
+            notes.append(f"the bounds also hold q of K + εI, for ε ≈ {decimal(best.deficit, 2)}")
+        kept = best.weights > max(best.weights) * arb(10) ** -max(self.digits, 12)
         alpha, unit = [mpmath.mpf(0)] * self.dual.size, arb(as_fmpq(1 / self.dual.scale))
         for row, weight in zip(best.support[kept], best.weights[kept], strict=True):
             alpha[row] = mpmath.ldexp(*map(int, (weight * unit).mid().man_exp()))
         support = sorted(map(int, best.support[kept]))
+        note = "; ".join(notes)
         return Solution(status, q, alpha, support, best.q, best.l1, reason, digits, note)
 
 
