@@ -14,9 +14,10 @@ from verify.notation.arrays import real
 from verify.notation.structure import with_replaced
 from verify.numerics.formatting import Bounds
 from verify.numerics.rationals import as_fmpq
-from verify.svm.solution import Solution
+from verify.svm.solution import CertifiedSolve
 
-Solves = Mapping[SVM, Solution | Sequence[Solution]]  # an SVM that mentions t has one for each t
+# An SVM that mentions t has one for each t.
+Solves = Mapping[SVM, CertifiedSolve | Sequence[CertifiedSolve]]
 
 
 def ball(bounds: Bounds) -> arb:

@@ -11,7 +11,7 @@ from verify.numerics.formatting import known_digits
 from verify.results.exhibits import Block, Table
 from verify.results.notes import Observation
 from verify.svm.api import dual_svm
-from verify.svm.solution import Solution
+from verify.svm.solution import CertifiedSolve
 
 from .figures.figure_1 import CURVES, curves, figure_1
 
@@ -38,7 +38,7 @@ class Experiment:
         self.X[:, 0] += 3 * self.labels
         self.X[:, 1] += 3 * np.repeat([1, -1, 1, -1], POINTS // 4)
         self.orders = [random.sample(KERNELS, len(KERNELS)) for _ in range(ORDERS)]
-        self.solved: dict[frozenset[str], Solution] = {}
+        self.solved: dict[frozenset[str], CertifiedSolve] = {}
         self.curves = [
             self._curves(x, FEW_DIGITS if k else digits) for k, x in enumerate(self.orders)
         ]
@@ -48,7 +48,7 @@ class Experiment:
             [np.polyfit(log_m, each, 1)[0] for each in logs]
         )  # by order and curve
 
-    def _solve(self, kernels: Sequence[str], digits: int) -> Solution:
+    def _solve(self, kernels: Sequence[str], digits: int) -> CertifiedSolve:
         if (key := frozenset(kernels)) not in self.solved:
             self.solved[key] = dual_svm(self.X, self.labels, sorted(key), digits=digits)
         return self.solved[key]

@@ -8,7 +8,7 @@ _HOMES = {
     "prove": "conjecture.answers",
     "best": "conjecture.answers",
     "dual_svm": "svm.api",
-    "NotSeparable": "svm.certificate",
+    "NotSeparable": "svm.solution",
     "BadInput": "errors",
 }
 __all__ = list(_HOMES)

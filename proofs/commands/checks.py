@@ -16,7 +16,7 @@ from verify.logic.terms import Term, Variable
 from verify.logic.values import Undefined
 from verify.logic.verdicts import Verdict
 from verify.notation.structure import conjuncts
-from verify.svm.certificate import NotSeparable
+from verify.svm.solution import NotSeparable
 
 from ..enclosed import evaluator
 

@@ -10,7 +10,7 @@ from flint import arb
 
 from verify.cli.console import print_json, progress
 from verify.cli.file_options import load_dataset
-from verify.data.study import Outcome, Study, members_of
+from verify.data.study import SolveResult, Study, members_of
 from verify.errors import BadInput, Exit, printable
 from verify.logic.certificate import FORMAT
 from verify.numerics.formatting import as_typed, known_digits, outward
@@ -22,8 +22,7 @@ from verify.report.terminal import print_table
 from verify.results.encoding import Json
 from verify.results.exhibits import Block, Table
 from verify.svm.api import ridge_of
-from verify.svm.certificate import NotSeparable
-from verify.svm.solution import Solution
+from verify.svm.solution import CertifiedSolve, NotSeparable
 
 from ..enclosed import ball
 from . import on_data
@@ -123,7 +122,7 @@ def _reading(name: str, study: Study) -> list[Block]:
     return [size, f"Read as: {'; '.join(dataset.notes)}."]
 
 
-def _solves(study: Study) -> Iterator[tuple[str, Outcome]]:
+def _solves(study: Study) -> Iterator[tuple[str, SolveResult]]:
     yield from ((name, study.solve([k])) for k, (name, _) in enumerate(study.members))
     yield "sum", study.solve(range(len(study.members)))
 
@@ -146,7 +145,9 @@ def _rows(study: Study) -> Iterator[list[object]]:
 
 def _notes(study: Study) -> list[Block]:
     return [
-        f"{name}: {x.note}." for name, x in _solves(study) if isinstance(x, Solution) and x.note
+        f"{name}: {x.note}."
+        for name, x in _solves(study)
+        if isinstance(x, CertifiedSolve) and x.note
     ]
 
 
@@ -168,7 +169,7 @@ def _short(number: arb | int) -> str | None:
     return number.str(6, radius=False) if number.rel_accuracy_bits() > 3 else None
 
 
-def _margin(study: Study, found: Solution) -> str | None:
+def _margin(study: Study, found: CertifiedSolve) -> str | None:
     """With slack, points may lie inside 1/√q, so it is no margin."""
     return None if study.C or found.enclosure[0] <= 0 else _short(ball(found.enclosure).rsqrt())
 
@@ -212,7 +213,7 @@ def _as_json(
     }
 
 
-def _solve_as_json(study: Study, found: Outcome) -> Json:
+def _solve_as_json(study: Study, found: SolveResult) -> Json:
     if isinstance(found, NotSeparable):
         weights = {
             str(study.dataset.rows[row]): str(as_fmpq(u)) for row, u in found.weights.items()

@@ -8,7 +8,7 @@ from flint import arb
 
 from verify.library.svm import m
 from verify.results.exhibits import Figure
-from verify.svm.solution import Solution
+from verify.svm.solution import CertifiedSolve
 
 from .. import kernel_sums, remarks
 from ..beyond import sharp_sum
@@ -22,7 +22,9 @@ CURVES = {
 }
 
 
-def curves(bases: Sequence[Solution], sums: Sequence[Solution], B: arb) -> list[list[arb]]:
+def curves(
+    bases: Sequence[CertifiedSolve], sums: Sequence[CertifiedSolve], B: arb
+) -> list[list[arb]]:
     """The value of each curve, with a row for each m."""
     rows = []
     for count, total in enumerate(sums, 1):

@@ -14,20 +14,19 @@ from ..numerics.formatting import decimal
 from ..numerics.precision import working_precision
 from ..numerics.rationals import as_fmpq
 from ..svm.api import MAX_KERNELS
-from ..svm.certificate import NotSeparable
 from ..svm.clock import GRACE, OUT_OF_TIME, Clock
 from ..svm.gram import FromGram
 from ..svm.kernels import Kernel, parse
-from ..svm.matrices import Features, FromData, KernelMatrix, Mixed
+from ..svm.matrices import Features, FromData, KernelSource
 from ..svm.numbers import Numbers
-from ..svm.solution import Solution, Status
+from ..svm.solution import CertifiedSolve, NotSeparable, SolveStatus
 from ..svm.solver import Solver
 from .datasets import Dataset, load_gram
 
 SECONDS = 60  # for all the solves, if the user sets no limit
 PATIENCE = 5  # of those, for all the searches for a huge q
 Member = tuple[str, Kernel | Numbers]
-Outcome = Solution | NotSeparable
+SolveResult = CertifiedSolve | NotSeparable
 
 
 def members_of(dataset: Dataset, specs: Sequence[str], grams: Sequence[Path]) -> list[Member]:
@@ -62,7 +61,7 @@ class Study:
     digits: int
     seconds: float | None
     say: Callable[[str], object] = lambda _: None
-    solved: dict[tuple[tuple[int, ...], Fraction], Outcome] = field(default_factory=dict)
+    solved: dict[tuple[tuple[int, ...], Fraction], SolveResult] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._seconds = SECONDS if self.seconds is None else self.seconds
@@ -73,26 +72,25 @@ class Study:
         with working_precision(128):
             self.radii = [arb(as_fmpq(square)).sqrt() for square in squares]
 
-    def _matrix(self, which: Sequence[int]) -> KernelMatrix:
+    def _matrix(self, which: Sequence[int]) -> KernelSource:
         chosen = [self.members[k] for k in which]
         kernels = [kernel for _, kernel in chosen if isinstance(kernel, Kernel)]
         grams = [gram for _, gram in chosen if isinstance(gram, Numbers)]
         name = " + ".join(name for name, gram in chosen if isinstance(gram, Numbers))
         if not (kernels and self._features):
             return FromGram(grams, name)
-        computed = FromData(self._features, kernels)
-        return Mixed(computed, FromGram(grams, name)) if grams else computed
+        return FromData(self._features, kernels, FromGram(grams, name) if grams else None)
 
-    def solve(self, which: Sequence[int], times_C: int = 1) -> Outcome:
+    def solve(self, which: Sequence[int], times_C: int = 1) -> SolveResult:
         """The SVM of the sum of these kernels, with slack at this multiple of C if there is one."""
         ridge = 1 / (self.C * times_C) if self.C else Fraction(0)
         if (key := (tuple(which), ridge)) not in self.solved:
             self.solved[key] = self._solve(which, ridge)
         return self.solved[key]
 
-    def _solve(self, which: Sequence[int], ridge: Fraction) -> Outcome:
+    def _solve(self, which: Sequence[int], ridge: Fraction) -> SolveResult:
         if (start := monotonic()) > self._deadline + GRACE:
-            return Solution(Status.UNDECIDED, reason=OUT_OF_TIME)
+            return CertifiedSolve(SolveStatus.UNDECIDED, reason=OUT_OF_TIME)
         name = self.members[which[0]][0] if len(which) == 1 else f"the sum of {len(which)} kernels"
         # Each solve that may follow is kept half of an equal share of the time.
         count = len(self.members)

@@ -13,9 +13,10 @@ from ..errors import BadInput
 from .clock import Clock
 from .gram import FromGram
 from .kernels import parse
-from .matrices import Features, FromData, KernelMatrix
+from .matrices import Features, FromData, KernelSource
 from .numbers import Numbers, number
-from .solver import Solution, Solver
+from .solution import CertifiedSolve
+from .solver import Solver
 
 MAX_ROWS = 100_000
 MAX_FEATURES = 1_000_000
@@ -32,12 +33,12 @@ def dual_svm(
     C: float | Fraction | str | None = None,
     digits: int = 50,
     time_limit: float | None = 300,
-) -> Solution:
+) -> CertifiedSolve:
     """Solve the dual SVM with no bias term, and enclose q = αᵀKα rigorously to so many `digits`.
 
     `X` has a row per point; with kernel="precomputed" it is the Gram matrix, without labels. A list
     of kernels means their sum. `y` holds any two distinct labels. `C` gives ℓ₂ slack (the true dual).
-    After `time_limit` seconds (None for no limit) the Solution is "undecided", and its enclosure is
+    After `time_limit` seconds (None for no limit) the CertifiedSolve is "undecided", and its enclosure is
     the bracket so far. Raises NotSeparable, which carries its certificate, and BadInput.
 
     >>> solution = dual_svm([[2, 0], [0, 1]], ["yes", "no"], kernel="linear")
@@ -55,7 +56,7 @@ def dual_svm(
         )
     if len(specs) > MAX_KERNELS:
         raise BadInput(f"the limit is {MAX_KERNELS} kernels")
-    matrix: KernelMatrix
+    matrix: KernelSource
     if specs == ["precomputed"]:
         matrix = FromGram([gram_of(X, len(labels))])
     else:

@@ -1,6 +1,7 @@
 """The two arithmetics of the search, floats and balls, and iterative refinement. None is trusted."""
 
 from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb, arb_mat, ctx
@@ -9,7 +10,21 @@ from scipy.linalg import lapack
 from .clock import Stopped
 from .dual import ScaledDual, most_balls
 from .numbers import tiles
-from .search import Point
+
+
+class Point(NamedTuple):
+    """The search's z, on its support."""
+
+    support: np.ndarray
+    weights: np.ndarray
+
+    @property
+    def mass(self) -> Any:
+        """Σz, in the arithmetic of the weights."""
+        total = self.weights.sum()
+        return (
+            total.mid() if isinstance(total, arb) else total
+        )  # a ball is compared by its midpoint
 
 
 class InFloats:
@@ -21,6 +36,7 @@ class InFloats:
         self.dual, self.ridge = dual, ridge
 
     def solve(self, support: np.ndarray) -> Point | None:
+        """The z with (F + 11ᵀ)z = 1 on the support. None if that fails."""
         self.dual.clock.tick()
         block = self.dual.block(support)
         block += 1
@@ -28,6 +44,7 @@ class InFloats:
         return solver and Point(support, solver(np.ones(len(support))))
 
     def shortfall(self, point: Point) -> np.ndarray:
+        """1 − (F + 11ᵀ)z, at the rows outside the support."""
         return 1 - point.mass - self.dual.margins(*point)
 
 
@@ -52,7 +69,7 @@ class InBalls:
         return np.column_stack([kept[j][rows] for j in columns])
 
     def solve(self, support: np.ndarray) -> Point | None:
-        """By block elimination, whose steps are short enough for the clock."""
+        """As in floats, but by block elimination, whose steps are short enough for the clock."""
         if len(support) ** 2 > 1.5 * most_balls():
             raise Stopped("a search at this precision would take too much memory")
         pieces = [support[at] for at in tiles(len(support), 250 / (1 + ctx.prec / 500) ** 0.55)]
@@ -77,6 +94,7 @@ class InBalls:
         return Point(support, midpoints(weights)) if all(map(arb.is_finite, weights)) else None
 
     def shortfall(self, point: Point) -> np.ndarray:
+        """As in floats, but 0 where it is surely negative."""
         room, size = arb(1) - point.mass, len(point.support)
         shortfall = np.full(self.dual.size, arb(0) if size else arb(1))
         if size:
@@ -86,6 +104,9 @@ class InBalls:
                 margins = arb_mat(self._block(doubtful[at], point.support).tolist()) * weights
                 shortfall[doubtful[at]] = midpoints(room - margin for margin in margins.entries())
         return shortfall
+
+
+Arithmetic = InFloats | InBalls
 
 
 def refined(dual: ScaledDual, point: Point) -> tuple[np.ndarray, np.ndarray]:
@@ -111,7 +132,7 @@ def _cholesky_solver(
     block: np.ndarray, ridge: float = 0
 ) -> Callable[[np.ndarray], np.ndarray] | None:
     """With a further ridge of rounding size, so that a singular block is no special case."""
-    block[np.diag_indices_from(block)] += ridge + (len(block) + 16) * 2.0**-51
+    block.flat[:: len(block) + 1] += ridge + (len(block) + 16) * 2.0**-51
     factor, failed_at = lapack.dpotrf(block.T, lower=True, overwrite_a=True, clean=False)
     return None if failed_at else lambda vector: lapack.dpotrs(factor, vector, lower=True)[0]
 

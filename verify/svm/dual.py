@@ -9,7 +9,7 @@ from flint import arb, arb_mat, ctx
 from ..numerics.rationals import as_fmpq
 from . import rounding
 from .clock import Clock
-from .matrices import KernelMatrix
+from .matrices import KernelSource
 from .numbers import tiles
 
 KEPT_FLOATS = 25_000_000  # of the rows of K
@@ -23,7 +23,7 @@ class ScaledDual:
     arrays of objects, at the working precision.
     """
 
-    def __init__(self, matrix: KernelMatrix, labels: np.ndarray, ridge: Fraction, clock: Clock):
+    def __init__(self, matrix: KernelSource, labels: np.ndarray, ridge: Fraction, clock: Clock):
         self.matrix, self.labels, self.ridge, self.clock = matrix, labels, ridge, clock
         self.size, self.signs = len(labels), labels.astype(int).astype(object)
         self.floats = rounding.added(matrix.parts, ridge)
@@ -65,7 +65,7 @@ class ScaledDual:
                 block[down, across] = tile
         block *= self.labels[support]
         block *= self.labels[support, None]
-        block[np.diag_indices_from(block)] += self.scaled_ridge
+        block.flat[:: len(block) + 1] += self.scaled_ridge
         return block
 
     def margins(self, support: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -11,12 +11,11 @@ from flint import arb
 from ..numerics.formatting import Bounds
 from ..numerics.rationals import as_fmpq, as_fraction
 from . import rounding
-from .certificate import bracket
 from .clock import Stopped
 from .dual import ScaledDual
+from .solution import UNKNOWN
 
 NEAR = 1e-9  # a margin that floats cannot place this far from 1 is redone in balls
-UNKNOWN: Bounds = (Fraction(0), None)
 _ROUND_OUT = arb(0, (1, -200_000))  # keeps the ends of exp(−10¹⁰⁰) from being written out in full
 
 
@@ -85,10 +84,11 @@ def enclose(
 
 
 def _bracket(dual: ScaledDual, found: Enclosure) -> Bounds:
+    """Bounds on ‖α‖₁. The best multiple of a is dual feasible, and a/min Fa is primal feasible."""
     if found.quadratic <= 0:
         return UNKNOWN
-    low, high = bracket(_lower(sum(found.weights)), found.quadratic, found.least)
-    return low / dual.scale, high and high / dual.scale
+    high = found.quadratic / found.least**2 / dual.scale if found.least > 0 else None
+    return _lower(sum(found.weights)) ** 2 / found.quadratic / dual.scale, high
 
 
 def _bounded(dual: ScaledDual, found: Enclosure, convexity: Fraction) -> Enclosure:

@@ -14,9 +14,9 @@ from flint import arb_mat, fmpq_mat
 from ..errors import BadInput
 from ..numerics.rationals import as_fmpq
 from . import rounding
-from .certificate import height, is_psd
 from .clock import Clock
 from .numbers import Index, Numbers, Place
+from .rational_matrices import height, is_psd
 
 ROUNDING = 2e-6  # of the largest entry: what single precision, or six decimals, may have cost
 MAX_EXACT_RANK, MAX_EXACT_ROWS = 250, 2000  # for a test of PSD in rationals
@@ -66,19 +66,23 @@ class FromGram:
         return self._block(lambda gram, at: gram.floats[at], rows, columns) / self.largest
 
     def balls(self, rows: np.ndarray, columns: np.ndarray) -> arb_mat:
+        """A block, at the working precision."""
         return self._block(Numbers.balls, rows, columns)
 
     def rationals(self, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat:
+        """A block, exactly."""
         return self._block(Numbers.rationals, rows, columns)
 
     def fingerprint(self, row: int) -> Hashable:
-        return tuple(hash((gram.floats[row] + 0.0).tobytes()) for gram in self.grams)
+        """A value that equal rows share."""
+        return tuple(gram.fingerprint(row) for gram in self.grams)
 
     def are_equal(self, first: int, second: int) -> bool:
-        whole = slice(None)
-        places: list[tuple[Place, Place]]
-        places = [((first, whole), (second, whole)), ((whole, first), (whole, second))]
-        return all(gram.are_equal(*pair) for gram in self.grams for pair in places)
+        """Are these two rows, and these two columns, exactly the same?"""
+        left, right = (slice(None), first), (slice(None), second)
+        return all(
+            each.are_equal(first, second) and each.are_equal(left, right) for each in self.grams
+        )
 
     def deficit(self, clock: Clock) -> Fraction:
         """A small ε for which K + εI is surely PSD. A matrix with no such ε is BadInput."""

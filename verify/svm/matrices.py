@@ -1,13 +1,11 @@
 """A kernel matrix computed from data: in floats for the search, and in balls for the certificate."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import reduce
 from math import lcm
 from operator import add
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat
@@ -17,31 +15,10 @@ from ..numerics.rationals import as_fmpq
 from .gram import FromGram
 from .kernels import Columns, Kernel, selector
 from .numbers import Numbers
-from .rounding import Approximation, ScaledPoints, approximate
+from .rounding import ScaledPoints, approximate
 
 COPIED_FLOATS = 30_000_000  # of the scaled data, over all the kernels of a sum
 KEPT_INTEGERS = 1_000_000  # of the exact data
-
-
-class KernelMatrix(Protocol):
-    """A kernel matrix, without its labels."""
-
-    parts: list[Approximation]  # it is their sum
-    width: int  # the numbers that each part reads of a row
-    supplied: FromGram | None  # what the user gave as numbers, which may not be PSD
-    squared_radius: Fraction  # the largest k(x, x), or a millionth more
-
-    def balls(self, rows: np.ndarray, columns: np.ndarray) -> arb_mat:
-        """A block, at the working precision."""
-
-    def rationals(self, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat | None:
-        """A block of an exact Gram matrix that separates just what this one does, if there is one."""
-
-    def fingerprint(self, row: int) -> Hashable:
-        """A value that equal rows share."""
-
-    def are_equal(self, first: int, second: int) -> bool:
-        """Are these two rows exactly the same to the kernel?"""
 
 
 class IntegerRows(NamedTuple):
@@ -87,23 +64,31 @@ class Features:
 
 
 class FromData:
-    """The sum of some kernels on the rows of an array. It is PSD by construction."""
+    """The sum of some kernels on the rows of an array, which is PSD, and of any `supplied` matrix.
 
-    supplied: FromGram | None = None
+    It has no labels. In floats it is the sum of its `parts`, each of which reads `width` numbers of
+    a row. Its `squared_radius` is the largest k(x, x), or a millionth more.
+    """
 
-    def __init__(self, features: Features, kernels: Sequence[Kernel]) -> None:
-        self.features, self.kernels = features, kernels
+    def __init__(
+        self, features: Features, kernels: Sequence[Kernel], supplied: FromGram | None = None
+    ) -> None:
+        self.features, self.kernels, self.supplied = features, kernels, supplied
         self.width = features.data.floats.shape[1]
         copy = features.data.floats.size * len(kernels) <= COPIED_FLOATS
         self.parts = [approximate(kernel, features.scaled(kernel), copy) for kernel in kernels]
         self.squared_radius = sum((part.scale for part in self.parts), Fraction(0))
+        if supplied:
+            self.parts += supplied.parts
+            self.squared_radius += supplied.squared_radius
         self._groups = {kernel.columns for kernel in kernels}
         self._used = np.zeros(self.width, bool)
         for group in self._groups:
             self._used[selector(group)] = True
 
     def balls(self, rows: np.ndarray, columns: np.ndarray) -> arb_mat:
-        blocks = []
+        """A block, at the working precision."""
+        blocks = [self.supplied.balls(rows, columns)] if self.supplied else []
         for group in self._groups:
             left, right = self.features.exact(rows, group), self.features.exact(columns, group)
             products = left.rows * right.transposed
@@ -112,9 +97,12 @@ class FromData:
         return reduce(add, blocks)
 
     def rationals(self, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat | None:
-        """Cosine separates just when linear does, and its certificate is given as linear's."""
+        """A block of an exact matrix that separates just what this one does, if there is one.
+
+        Cosine separates just when linear does, and its certificate is given as linear's.
+        """
         kinds = [kernel.kind for kernel in self.kernels]
-        if not set(kinds) <= {"linear", "poly"} and kinds != ["cosine"]:
+        if self.supplied or not (set(kinds) <= {"linear", "poly"} or kinds == ["cosine"]):
             return None
         return reduce(add, (self._exactly(kernel, rows, columns) for kernel in self.kernels))
 
@@ -128,9 +116,14 @@ class FromData:
         return fmpq_mat(len(rows), len(columns), entries)
 
     def fingerprint(self, row: int) -> Hashable:
-        return hash((self.features.data.floats[row, self._used] + 0.0).tobytes())  # −0 becomes 0
+        """A value that equal rows share."""
+        own = self.features.data.fingerprint((row, self._used))
+        return own, self.supplied and self.supplied.fingerprint(row)
 
     def are_equal(self, first: int, second: int) -> bool:
+        """Are these two rows exactly the same to every kernel?"""
+        if self.supplied and not self.supplied.are_equal(first, second):
+            return False
         return self.features.data.are_equal((first, self._used), (second, self._used))
 
 
@@ -155,23 +148,4 @@ def _in_balls(kernel: Kernel, left: IntegerRows, right: IntegerRows, products: f
     return arb_mat(products.nrows(), products.ncols(), entries)
 
 
-class Mixed:
-    """Kernels on data, plus supplied Gram matrices."""
-
-    def __init__(self, computed: FromData, supplied: FromGram) -> None:
-        self.both: tuple[KernelMatrix, KernelMatrix] = (computed, supplied)
-        self.supplied: FromGram | None = supplied
-        self.parts, self.width = computed.parts + supplied.parts, computed.width
-        self.squared_radius = computed.squared_radius + supplied.squared_radius
-
-    def balls(self, rows: np.ndarray, columns: np.ndarray) -> arb_mat:
-        return reduce(add, (each.balls(rows, columns) for each in self.both))
-
-    def rationals(self, rows: np.ndarray, columns: np.ndarray) -> fmpq_mat | None:
-        return None
-
-    def fingerprint(self, row: int) -> Hashable:
-        return tuple(each.fingerprint(row) for each in self.both)
-
-    def are_equal(self, first: int, second: int) -> bool:
-        return all(each.are_equal(first, second) for each in self.both)
+KernelSource = FromData | FromGram

@@ -16,7 +16,7 @@ from ..errors import BadInput
 from ..numerics.rationals import as_fraction
 
 Index: TypeAlias = np.ndarray | slice
-Place: TypeAlias = Index | tuple[Index | int, ...]
+Place: TypeAlias = Index | int | tuple[Index | int, ...]
 EXACT_INTEGERS = 2**53  # every integer of a smaller size is a float
 DECIMAL_OR_FRACTION = re.compile(
     r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3}|/0*[1-9][0-9]*)?"
@@ -71,6 +71,10 @@ class Numbers:
     def balls(self, at: Place) -> arb_mat:
         """This block, at the working precision."""
         return arb_mat(self.floats[at].tolist() if self.is_binary else self.rationals(at))
+
+    def fingerprint(self, at: Place) -> int:
+        """A hash that equal entries share."""
+        return hash((self.floats[at] + 0.0).tobytes())  # −0 becomes 0
 
     def are_equal(self, first: Place, second: Place) -> bool:
         """Are the entries in these two places exactly the same?"""

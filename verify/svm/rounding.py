@@ -23,13 +23,13 @@ LIBRARY = 2.0**-45
 TINY = 2.0**-1000  # a float input below the normal range is off by less than this
 CHOLESKY_TILE = 2048
 
-Block = Callable[[Index, Index], np.ndarray]
+FloatBlock = Callable[[Index, Index], np.ndarray]
 
 
 class Approximation(NamedTuple):
     """K = scale·F, where no entry of F exceeds 1. `block` gives entries of F, each within `error`."""
 
-    block: Block
+    block: FloatBlock
     scale: Fraction
     error: float
 
@@ -135,7 +135,7 @@ def margin_error(entry_error: float, weights: np.ndarray) -> float:
     return 2 * each * np.abs(weights).sum() + U
 
 
-def is_positive_definite(block: Block, diagonal: np.ndarray, entry_error: float) -> bool:
+def is_positive_definite(block: FloatBlock, diagonal: np.ndarray, entry_error: float) -> bool:
     """Is a symmetric matrix surely positive definite, given its blocks and, apart, its diagonal?
 
     If Cholesky runs to its end on A, then LLᵀ = A + E with |E| ≤ (n + 1)·u·|L||L|ᵀ (Higham,

@@ -1,50 +1,24 @@
-"""The search for the support vectors, in whatever arithmetic it is handed.
+"""The search for the support vectors, in floats or in balls.
 
-It minimises ½zᵀMz − Σz over z ≥ 0, where M = K + s·11ᵀ. Unlike the dual, this always has a
-minimum: α = z/(1 − sΣz) solves the dual, and sΣz = 1 means that the data cannot be separated.
-Nothing here is trusted; certificate.py checks what it finds.
+It minimises ½zᵀMz − Σz over z ≥ 0, where M = F + 11ᵀ. Unlike the dual, this always has a
+minimum: z/(1 − Σz) solves the dual, and Σz = 1 means that the data cannot be separated.
+Nothing here is trusted; enclosure.py and separability.py check what it finds.
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from .arithmetic import Arithmetic, Point
 
-class Point(NamedTuple):
-    """z, on its support."""
-
-    support: np.ndarray
-    weights: np.ndarray
-
-    @property
-    def mass(self) -> Any:
-        """Σz, in the arithmetic of the weights."""
-        total = self.weights.sum()
-        return total.mid() if hasattr(total, "mid") else total  # a ball is compared by its midpoint
-
-
-ORIGIN = Point(np.zeros(0, int), np.zeros(0))
 MAX_STALLED_STEPS = 20
 
 
-class Arithmetic(Protocol):
-    tolerance: Any
-
-    def solve(self, support: np.ndarray) -> Point | None:
-        """Mz = 1 on the support, or on an independent part of it. None if that fails."""
-
-    def shortfall(self, point: Point) -> np.ndarray:
-        """1 − Mz, at every index."""
-
-
-def search(
-    arithmetic: Arithmetic, start: np.ndarray = ORIGIN.support, most: int = 10**9
-) -> Iterator[Point]:
+def search(arithmetic: Arithmetic, start: np.ndarray, most: int) -> Iterator[Point]:
     """Better and better points, from the support `start`. The last is optimal, as far as this
     arithmetic can tell. Near `most` rows, the support grows only by small steps.
     """
-    point = _without_negatives(arithmetic, start) or ORIGIN
+    point = _without_negatives(arithmetic, start) or Point(start[:0], np.zeros(0))
     record, stalled, failures, pause = point.mass, 0, 0, 0
     while True:
         yield point
@@ -86,8 +60,6 @@ def _lawson_hanson_step(arithmetic: Arithmetic, point: Point, entering: np.ndarr
     support = np.append(point.support, entering)
     weights = np.append(point.weights, [0] * len(entering))
     while len(support) and (target := arithmetic.solve(support)) is not None:
-        if not np.array_equal(target.support, support):
-            return None
         blocking = target.weights <= 0
         if not blocking.any():
             return target

@@ -7,12 +7,13 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from ..numerics.rationals import as_fmpq
-from .certificate import NotSeparable, height, refute_separability
+from ..numerics.rationals import as_fraction
+from .arithmetic import Point
 from .clock import Stopped
 from .dual import ScaledDual
 from .numbers import tiles
-from .search import Point
+from .rational_matrices import any_solution, height
+from .solution import NotSeparable
 
 ROUNDED = "rounding in the Gram matrix may be too coarse to settle q; give the features, or -C"
 MAX_EXACT_BITS = 10**9  # in a block of rationals
@@ -57,18 +58,24 @@ def _candidates(dual: ScaledDual, point: Point) -> Iterator[tuple[np.ndarray, li
 
 
 def _refute_on(dual: ScaledDual, rows: np.ndarray, guess: list[fmpq]) -> None:
-    """In a PSD matrix, uᵀKu ≤ 0 means Ku = 0. Where a supplied one says otherwise, it is rounded."""
-    block = dual.matrix.rationals(rows, rows)
-    assert block is not None
-    signs = np.outer(dual.signs[rows], dual.signs[rows])
-    try:
-        refute_separability(fmpq_mat((block.tolist() * signs).tolist()), list(rows), guess)
-    except NotSeparable as certificate:
-        if gram := dual.matrix.supplied:
-            columns = np.array(list(certificate.weights))
-            u = fmpq_mat([[as_fmpq(w) * dual.signs[j]] for j, w in certificate.weights.items()])
-            for at in tiles(dual.size, 2e4 / len(columns)):
-                dual.clock.tick()
-                if any((gram.rationals(np.arange(dual.size)[at], columns) * u).entries()):
-                    raise Stopped(ROUNDED) from None
-        raise
+    """Seek u as a solution of (K + 11ᵀ)u = 1, which keeps to the guess where it has a choice.
+
+    In a PSD matrix, uᵀKu ≤ 0 means Ku = 0. Where a supplied one says otherwise, it is rounded.
+    """
+    size, signs, unlabelled = len(rows), dual.signs[rows], dual.matrix.rationals(rows, rows)
+    assert unlabelled is not None
+    block = fmpq_mat((unlabelled.tolist() * np.outer(signs, signs)).tolist())
+    ones, u = fmpq_mat(size, 1, [1] * size), fmpq_mat(size, 1, guess or [0] * size)
+    shifted = block + ones * ones.transpose()
+    u += any_solution(shifted, ones - shifted * u)
+    weights = np.array(u.entries())
+    if min(weights) < 0 or not any(weights) or (u.transpose() * (block * u))[0, 0] > 0:
+        return
+    rows, weights = rows[weights > 0], weights[weights > 0] / sum(weights)
+    if gram := dual.matrix.supplied:
+        signed = fmpq_mat(len(rows), 1, list(weights * dual.signs[rows]))
+        for at in tiles(dual.size, 2e4 / len(rows)):
+            dual.clock.tick()
+            if any((gram.rationals(np.arange(dual.size)[at], rows) * signed).entries()):
+                raise Stopped(ROUNDED)
+    raise NotSeparable(dict(zip(rows.tolist(), map(as_fraction, weights), strict=True)))

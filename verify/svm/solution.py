@@ -8,8 +8,20 @@ from mpmath import mpf
 
 from ..numerics.formatting import Bounds, outward
 
+UNKNOWN: Bounds = (Fraction(0), None)
 
-class Status(StrEnum):
+
+class NotSeparable(Exception):
+    """`weights` maps rows to u ≥ 0 with Σu = 1 and uᵀKu ≤ 0, so the dual is unbounded along u."""
+
+    def __init__(self, weights: dict[int, Fraction]) -> None:
+        super().__init__("the kernel cannot separate the data")
+        self.weights = weights
+
+
+class SolveStatus(StrEnum):
+    """Was the optimum certified?"""
+
     OPTIMAL = "optimal"
     UNDECIDED = "undecided"
 
@@ -18,18 +30,18 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Solution:
+class CertifiedSolve:
     """A dual SVM's optimum. If `status` is "undecided", only the enclosures can be relied on.
 
     `enclosure` holds q = αᵀKα and `l1_enclosure` holds ‖α‖₁, as fractions; an upper end may be None.
     """
 
-    status: Status
+    status: SolveStatus
     q: mpf = None  # None if it is undecided
     alpha: list[mpf] = field(default_factory=list)
     support: list[int] = field(default_factory=list)
-    enclosure: Bounds = (Fraction(0), None)
-    l1_enclosure: Bounds = (Fraction(0), None)
+    enclosure: Bounds = UNKNOWN
+    l1_enclosure: Bounds = UNKNOWN
     reason: str = ""  # why it is undecided
     digits: int = 0  # how many of those asked for are certified
     note: str = ""  # what is enclosed, for a Gram matrix; and why an optimum has fewer digits
@@ -37,4 +49,6 @@ class Solution:
     def __repr__(self) -> str:
         low, high = outward(self.enclosure, 12)
         size = len(self.support)
-        return f"<Solution {self.status}: q in [{low}, {high or '∞'}], {size} support vectors>"
+        return (
+            f"<CertifiedSolve {self.status}: q in [{low}, {high or '∞'}], {size} support vectors>"
+        )

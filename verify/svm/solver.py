@@ -14,15 +14,15 @@ from flint import arb, ctx
 from ..numerics.formatting import decimal
 from ..numerics.precision import working_precision
 from ..numerics.rationals import as_fmpq
-from .arithmetic import InBalls, InFloats, midpoints, refined
+from .arithmetic import Arithmetic, InBalls, InFloats, Point, midpoints, refined
 from .clock import GRACE, OUT_OF_TIME, Clock, Stopped
 from .dual import ScaledDual
-from .enclosure import UNKNOWN, Enclosure, enclose, float_margins, justified
+from .enclosure import Enclosure, enclose, float_margins, justified
 from .gram import FromGram
-from .matrices import KernelMatrix
-from .search import ORIGIN, Arithmetic, Point, search
+from .matrices import KernelSource
+from .search import search
 from .separability import ROUNDED, refute
-from .solution import Solution, Status
+from .solution import UNKNOWN, CertifiedSolve, SolveStatus
 
 MAX_SUPPORT = 4000  # beyond this the block of balls would take gigabytes
 MAX_EXTRA_BITS = 4096
@@ -37,7 +37,7 @@ class Solver:
 
     def __init__(
         self,
-        matrix: KernelMatrix,
+        matrix: KernelSource,
         labels: np.ndarray,
         ridge: Fraction,
         digits: int,
@@ -51,14 +51,14 @@ class Solver:
         self.found: list[Enclosure] = []
         self.best: Enclosure | None = None  # the last one that had the digits asked of it
 
-    def solve(self) -> Solution:
+    def solve(self) -> CertifiedSolve:
         """The optimum, or else the bracket so far. Raises NotSeparable, with its certificate."""
         reason, stages = "", [self.digits]
         while stages[0] > 100:  # fewer digits come first, to be there if time runs out
             stages.insert(0, stages[0] // 4)
         self.bits = _bits(stages[0]) + 64
         try:
-            self._search(InFloats(self.dual), ORIGIN.support)
+            self._search(InFloats(self.dual), np.zeros(0, int))
             self.extra, self.in_floats = self._guard_bits(), True
             for digits in stages:
                 self._certify(digits)
@@ -184,18 +184,18 @@ class Solver:
             l1 = (best.l1[0], None)
             return replace(best, l1=l1, q=UNKNOWN if self.dual.ridge else l1)
 
-    def _solution(self, best: Enclosure | None, reason: str) -> Solution:
+    def _solution(self, best: Enclosure | None, reason: str) -> CertifiedSolve:
         if best is None:
-            return Solution(Status.UNDECIDED, reason=reason)
+            return CertifiedSolve(SolveStatus.UNDECIDED, reason=reason)
         digits, (low, high) = self.digits, best.q
         if not best.is_within(digits):
             digits = bisect_left(range(1, digits), True, key=lambda k: not best.is_within(k))
         enough = min(FEWEST_DIGITS, self.digits) if reason == ROUNDED else self.digits
-        status, q, notes = Status.UNDECIDED, None, [AS_GIVEN] if self.gram else []
+        status, q, notes = SolveStatus.UNDECIDED, None, [AS_GIVEN] if self.gram else []
         if high is not None and (digits >= enough or best.vanishes(self.digits)):
             middle = Fraction(0) if low <= 0 <= high else (low + high) / 2
             q = mpmath.fdiv(middle.numerator, middle.denominator, prec=self.bits)
-            status, reason = Status.OPTIMAL, ""
+            status, reason = SolveStatus.OPTIMAL, ""
             if digits < self.digits:
                 cause = (
                     "q is too near 0" if best.vanishes(self.digits) else "K is not shown to be PSD"
@@ -209,7 +209,7 @@ class Solver:
             alpha[row] = mpmath.ldexp(*map(int, (weight * unit).mid().man_exp()))
         support = sorted(map(int, best.support[kept]))
         note = "; ".join(notes)
-        return Solution(status, q, alpha, support, best.q, best.l1, reason, digits, note)
+        return CertifiedSolve(status, q, alpha, support, best.q, best.l1, reason, digits, note)
 
 
 def _bits(digits: int) -> int:
