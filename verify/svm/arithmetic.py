@@ -123,8 +123,10 @@ def refined(dual: ScaledDual, point: Point) -> tuple[np.ndarray, np.ndarray]:
         unit = arb(2) ** (exponent + mantissa.bit_length())
         step = solver((residuals / unit).astype(float)).astype(object) * unit
         step = np.where(weights + step > 0, step, -weights)
-        weights, residuals = midpoints(weights + step), midpoints(residuals - times(step))
-        previous = size
+        weights = midpoints(weights + step)
+        if 64 * size * size / previous < enough:  # at this rate, that correction was the last
+            break
+        residuals, previous = midpoints(residuals - times(step)), size
     return weights, times(weights)
 
 
