@@ -21,6 +21,8 @@ Columns = tuple[int, ...] | None  # counted from 0; None is all of them
 
 @dataclass(frozen=True)
 class Kernel:
+    """A kernel function on some `columns` of the data. PARAMETERS lists what each `kind` uses."""
+
     kind: str
     gamma: Fraction = Fraction(1)
     degree: int = 3

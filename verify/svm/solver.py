@@ -191,15 +191,14 @@ class Solver:
         if not best.is_within(digits):
             digits = bisect_left(range(1, digits), True, key=lambda k: not best.is_within(k))
         enough = min(FEWEST_DIGITS, self.digits) if reason == ROUNDED else self.digits
+        vanishes = digits < self.digits and best.vanishes(self.digits)
         status, q, notes = SolveStatus.UNDECIDED, None, [AS_GIVEN] if self.gram else []
-        if high is not None and (digits >= enough or best.vanishes(self.digits)):
+        if high is not None and (digits >= enough or vanishes):
             middle = Fraction(0) if low <= 0 <= high else (low + high) / 2
             q = mpmath.fdiv(middle.numerator, middle.denominator, prec=self.bits)
             status, reason = SolveStatus.OPTIMAL, ""
             if digits < self.digits:
-                cause = (
-                    "q is too near 0" if best.vanishes(self.digits) else "K is not shown to be PSD"
-                )
+                cause = "q is too near 0" if vanishes else "K is not shown to be PSD"
                 notes.append(f"{cause}, which allows {digits} digits")
         if best.deficit:
             notes.append(f"the bounds also hold q of K + εI, for ε ≈ {decimal(best.deficit, 2)}")
