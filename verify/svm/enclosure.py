@@ -11,12 +11,11 @@ from flint import arb
 from ..numerics.formatting import Bounds
 from ..numerics.rationals import as_fmpq, as_fraction
 from . import rounding
-from .certificate import bracket
 from .clock import Stopped
 from .dual import ScaledDual
+from .solution import UNKNOWN
 
 NEAR = 1e-9  # a margin that floats cannot place this far from 1 is redone in balls
-UNKNOWN: Bounds = (Fraction(0), None)
 _ROUND_OUT = arb(0, (1, -200_000))  # keeps the ends of exp(−10¹⁰⁰) from being written out in full
 
 
@@ -35,11 +34,19 @@ class Enclosure:
     deficit: Fraction = Fraction(0)  # the ε of `justified`, if it had to widen the bounds
 
     def is_within(self, digits: int) -> bool:
-        """To this many digits; or, where slack makes q vanish, to twice as many of ‖α‖₁."""
-        (low, high), (l1_low, l1_high) = self.q, self.l1
-        if high is None or l1_high is None or (l1_high - l1_low) * 10**digits > l1_low:
-            return False
-        return (high - low) * 10**digits <= abs(low) or max(high, -low) * 100**digits <= l1_low
+        """Are both q and ‖α‖₁ known to this many digits?"""
+        return _has_digits(self.l1, digits) and _has_digits(self.q, digits)
+
+    def vanishes(self, digits: int) -> bool:
+        """Is ‖α‖₁ known to these digits, and q negligible beside it? With slack, q may be 0."""
+        low, high = self.q
+        small = high is not None and max(high, -low) * 100 ** (digits + 10) <= self.l1[0]
+        return small and _has_digits(self.l1, digits)
+
+
+def _has_digits(bounds: Bounds, digits: int) -> bool:
+    low, high = bounds
+    return high is not None and (high - low) * 10**digits <= abs(low)
 
 
 def float_margins(dual: ScaledDual, support: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -77,10 +84,11 @@ def enclose(
 
 
 def _bracket(dual: ScaledDual, found: Enclosure) -> Bounds:
+    """Bounds on ‖α‖₁. The best multiple of a is dual feasible, and a/min Fa is primal feasible."""
     if found.quadratic <= 0:
         return UNKNOWN
-    low, high = bracket(_lower(sum(found.weights)), found.quadratic, found.least)
-    return low / dual.scale, high and high / dual.scale
+    high = found.quadratic / found.least**2 / dual.scale if found.least > 0 else None
+    return _lower(sum(found.weights)) ** 2 / found.quadratic / dual.scale, high
 
 
 def _bounded(dual: ScaledDual, found: Enclosure, convexity: Fraction) -> Enclosure:
