@@ -152,7 +152,7 @@ def test_a_proof_must_show_that_its_conclusion_is_defined():
 
     with pytest.raises(Rejected, match="defined"):
         found(18, 1, 3)
-    assert (found(23, 5, 9).status, found(23, 5, 9).premises) == ("proved", set())
+    assert (found(23, 5, 9).verdict, found(23, 5, 9).premises) == ("proved", set())
     assert len(found(23, 5, 12).premises) == 1
 
 

@@ -6,12 +6,12 @@ from itertools import takewhile
 import numpy as np
 
 from ..errors import BadInput
-from .table import LABEL_TITLES, SAMPLE, Reading, Table, class_name, is_word
+from .table import LABEL_TITLES, SAMPLE, Reading, Cells, class_name, is_word
 
 ID_TITLE = re.compile(r"(.*[ _.-])?id|unnamed: 0|index|row ?names")
 
 
-def assign(table: Table, reading: Reading, with_features: bool) -> tuple[np.ndarray, list[int]]:
+def assign(table: Cells, reading: Reading, with_features: bool) -> tuple[np.ndarray, list[int]]:
     """The labels and the features' indices. Raises BadInput if a column's role is unclear."""
     dropped = {_find(table, name) for name in reading.drop}
     table.notes += [f"{table.name(k)} dropped" for k in sorted(dropped)]
@@ -38,12 +38,12 @@ def assign(table: Table, reading: Reading, with_features: bool) -> tuple[np.ndar
     return table.cells[:, label], [k for k in columns if k != label and k not in unused]
 
 
-def _title(table: Table, k: int) -> str:
+def _title(table: Cells, k: int) -> str:
     """In lower case. An untitled first column has the title that pandas gives it."""
     return "unnamed: 0" if k == 0 and table.header.get(0) == "" else table.header.get(k, "").lower()
 
 
-def _find(table: Table, name: str) -> int:
+def _find(table: Cells, name: str) -> int:
     """The index of the one column with this title or position. +3 is a position only."""
     columns, key = range(table.cells.shape[1]), name.strip().lower()
     found = [k for k in columns if key in (_title(table, k), f"{k + 1}", f"+{k + 1}")]
@@ -57,7 +57,7 @@ def _has_fractions(cells: np.ndarray) -> bool:
     return any(re.fullmatch(r"-?[0-9]+\.[0-9]+", class_name(cell)) for cell in cells[:SAMPLE])
 
 
-def _holds_no_data(table: Table, k: int) -> bool:
+def _holds_no_data(table: Cells, k: int) -> bool:
     """Whether it is empty, or is titled as ids and holds them. Ids may repeat, but no index does."""
     cells, title = table.cells[:, k], _title(table, k)
     if not ID_TITLE.fullmatch(title):
@@ -66,7 +66,7 @@ def _holds_no_data(table: Table, k: int) -> bool:
     return set(cells) == {""} or (len(set(cells)) >= fewest and not _has_fractions(cells))
 
 
-def _may_be_ids(table: Table, k: int) -> bool:
+def _may_be_ids(table: Cells, k: int) -> bool:
     """By its title; or its whole numbers count the rows, or lead them and are long or rising."""
     cells, title = table.cells[:SAMPLE, k], _title(table, k)
     ids = list(map(float, takewhile(str.isdecimal, map(class_name, cells))))
@@ -79,7 +79,7 @@ def _may_be_ids(table: Table, k: int) -> bool:
     return counts or is_titled or (k == 0 and len(ids) > 10 and is_serial)
 
 
-def _label_columns(table: Table, columns: list[int]) -> list[int]:
+def _label_columns(table: Cells, columns: list[int]) -> list[int]:
     """The columns that could hold the labels."""
     if not columns:
         raise BadInput("no column is left for the labels")

@@ -14,7 +14,7 @@ from ..svm.api import features_of, gram_of, signs
 from ..svm.numbers import Numbers
 from . import formats
 from .columns import assign
-from .table import MISSING, Reading, Table, check_size, class_name, is_number, numbers_in
+from .table import MISSING, Reading, Cells, check_size, class_name, is_number, numbers_in
 
 
 @dataclass
@@ -80,7 +80,7 @@ def _naming(path: Path, has_options: bool = True) -> Iterator[None]:
         raise BadInput(f"{path}: {message}") from error
 
 
-def _labelled(table: Table, labels: np.ndarray, columns: list[int], reading: Reading) -> Dataset:
+def _labelled(table: Cells, labels: np.ndarray, columns: list[int], reading: Reading) -> Dataset:
     """The rows in their two classes, each called by its first spelling. Skipped rows leave `table`."""
     texts = list(map(str, labels.tolist()))
     names = [class_name(text) if table.is_unicode or text.isascii() else text for text in texts]

@@ -8,12 +8,12 @@ from statistics import multimode
 import numpy as np
 
 from ..errors import BadInput
-from .table import LABEL_TITLES, SAMPLE, Reading, Table, check_size, class_name, is_number, is_word
+from .table import LABEL_TITLES, SAMPLE, Reading, Cells, check_size, class_name, is_number, is_word
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
 
-def read(lines: list[str], reading: Reading) -> Table:
+def read(lines: list[str], reading: Reading) -> Cells:
     """The table in these lines. Unless `reading` says, the first row must show what it is."""
     filled = [line.strip().replace('"', "") for line in lines if line.strip()]
     separator = max(SEPARATORS, key=lambda mark: _fit(mark, filled[-20:]))
@@ -45,7 +45,7 @@ def read(lines: list[str], reading: Reading) -> Table:
     width = max(width, len(titles))
     check_size(len(rows), width - 1)
     padded = np.array([cells + [""] * (width - len(cells)) for cells in rows.values()], object)
-    return Table(padded.reshape(-1, width), list(rows), notes, dict(enumerate(titles)))
+    return Cells(padded.reshape(-1, width), list(rows), notes, dict(enumerate(titles)))
 
 
 def _fit(mark: str, lines: list[str]) -> tuple[bool, int, bool]:

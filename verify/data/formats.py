@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import BadInput
 from . import delimited
-from .table import SAMPLE, Reading, Table, check_size
+from .table import SAMPLE, Reading, Cells, check_size
 
 MAX_TEXT_BYTES = 500 << 20
 MAX_ARRAY_BYTES = 2 << 30
@@ -26,7 +26,7 @@ SIGNATURES = {
 }
 
 
-def read(path: Path, reading: Reading) -> Table:
+def read(path: Path, reading: Reading) -> Cells:
     """The table in a file, read as `reading` says."""
     with path.open("rb") as file:
         if file.peek().startswith((b"\x93NUMPY", b"PK\3\4")):
@@ -52,7 +52,7 @@ def read(path: Path, reading: Reading) -> Table:
     return table
 
 
-def _numpy(path: Path) -> Table:
+def _numpy(path: Path) -> Cells:
     try:
         loaded = np.load(path, mmap_mode="r", allow_pickle=False)
         if isinstance(loaded, np.ndarray):
@@ -73,10 +73,10 @@ def _numpy(path: Path) -> Table:
     if labels is not None and len(labels) != len(cells):
         raise BadInput(f"there are {len(cells)} rows of data but {len(labels)} labels")
     cells = (cells.astype(object) if cells.dtype.kind == "U" else cells).reshape(len(cells), -1)
-    return Table(cells, range(1, len(cells) + 1), ["a NumPy array"], labels=labels)
+    return Cells(cells, range(1, len(cells) + 1), ["a NumPy array"], labels=labels)
 
 
-def _arff(lines: list[str], _: Reading) -> Table:
+def _arff(lines: list[str], _: Reading) -> Cells:
     rows = [k for k, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "%", "@")]
     check_size(len(rows), sum(line[:2].lower() == "@a" for line in lines) - 1)
     try:  # declared as a string, a number comes back as it was typed
@@ -86,10 +86,10 @@ def _arff(lines: list[str], _: Reading) -> Table:
         raise BadInput(f"{place} is not valid ARFF ({type(error).__name__})") from error
     cells = np.array([["?" if x is None else x for x in row] for row in loaded["data"]], object)
     titles = {k: attribute[0] for k, attribute in enumerate(loaded["attributes"])}
-    return Table(cells.reshape(-1, len(titles)), rows[len(rows) - len(cells) :], ["ARFF"], titles)
+    return Cells(cells.reshape(-1, len(titles)), rows[len(rows) - len(cells) :], ["ARFF"], titles)
 
 
-def _libsvm(lines: list[str], reading: Reading) -> Table:
+def _libsvm(lines: list[str], reading: Reading) -> Cells:
     from sklearn.datasets import load_svmlight_file  # slow to import
 
     words = [line.partition("#")[0].split() for line in lines]
@@ -116,7 +116,7 @@ def _libsvm(lines: list[str], reading: Reading) -> Table:
         corner = cells[:SAMPLE, own[:SAMPLE]].astype(float).clip(-1e300, 1e300)  # inf - inf warns
         if (own == ids).all() and abs(corner - corner.T).max() < 1e-4 * abs(corner).max():
             check_size(len(ids), len(ids))
-            return Table(cells[:, own], rows, ["a precomputed kernel"], labels=labels, is_gram=True)
+            return Cells(cells[:, own], rows, ["a precomputed kernel"], labels=labels, is_gram=True)
         if len(set(ids)) == len(ids) and (matrix.nnz == cells.size or max(ids) == len(ids)):
             raise BadInput("as a precomputed kernel it is not symmetric; for features say --keep 1")
-    return Table(cells, rows, ["LIBSVM's format"], labels=labels)
+    return Cells(cells, rows, ["LIBSVM's format"], labels=labels)

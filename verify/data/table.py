@@ -34,7 +34,7 @@ class Reading:
 
 
 @dataclass
-class Table:
+class Cells:
     """A file's cells: text, or an array's numbers."""
 
     cells: np.ndarray
@@ -74,7 +74,7 @@ def class_name(label: object) -> str:
     return "" if text in MISSING and text != "none" else text
 
 
-def numbers_in(table: Table, columns: list[int], mark: str | None = None) -> Numbers:
+def numbers_in(table: Cells, columns: list[int], mark: str | None = None) -> Numbers:
     """These columns, under this decimal mark. Raises BadInput at a cell that is no number."""
     cells = table.cells if len(columns) == table.cells.shape[1] else table.cells[:, columns]
     if cells.dtype == object:
