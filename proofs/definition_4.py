@@ -18,6 +18,7 @@ primal = definition_3.solution(phi, y, C, w, array("xi_P", n))
 dual = printed_dual.solution(gram(phi, y), C, alpha, xi)
 ONE_POINT = {n: 1, d: 1, phi: [[1]], y: [1], C: HALF}
 
+claim.shows_dual(definition_3, printed=dual.value)
 claim.refutes(
     "The two optimal values are equal",
     given=[derived.setting, labels, primal, dual],
@@ -26,7 +27,7 @@ claim.refutes(
 )
 claim.refutes(
     "The printed objective is the derived one",
-    given=[derived.setting, labels, derived.kkt],
-    shows=Eq(derived.dual.objective, dual.value),
+    given=lambda: [derived.setting, labels, derived.kkt],
+    shows=lambda: Eq(derived.dual.objective, dual.value),
     example=ONE_POINT,
 )

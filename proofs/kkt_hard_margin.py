@@ -12,7 +12,8 @@ claim = Claim(
     reading="The Lagrangian, the conditions and the dual are derived from Definition 1, and then "
     "compared with the printed ones. Where α ≥ 0, the paper's ‖α‖₁ is written 𝟏ᵀα.",
 )
-derived = claim.derives(definition_1)
+printed = definition_2.solution(gram(phi, y), alpha)
+derived = claim.derives(definition_1, printed=printed.value)
 PRINTED = {
     "(1)": each(i, n, 1 - margin <= 0),
     "(2)": Eq(w, summation(j, n, alpha[j] * y[j] * phi[j])),
@@ -20,13 +21,10 @@ PRINTED = {
     "(4)": each(i, n, Eq(alpha[i] * (1 - margin), 0)),
 }
 printed_conditions = And(*PRINTED.values())
-printed = definition_2.solution(gram(phi, y), alpha)
 
 
 @claim.proves(
-    "The derived conditions give (1)–(4)",
-    given=[derived.setting, derived.kkt],
-    shows=printed_conditions,
+    "The derived conditions give (1)–(4)", given=derived.at_kkt_point, shows=printed_conditions
 )
 def conditions() -> None:
     for number, condition in PRINTED.items():
@@ -36,7 +34,7 @@ def conditions() -> None:
 @claim.proves(
     "(1)–(4) give the derived conditions",
     given=derived.setting,
-    shows=Implies(printed_conditions, derived.kkt.formula),
+    shows=lambda: Implies(printed_conditions, derived.kkt.formula),
 )
 def conversely() -> None:
     have(Implies(printed_conditions, derived.kkt.formula), why="condition by condition")

@@ -3,7 +3,7 @@
 from verify.authoring import *
 from verify.library.svm import C, alpha, gram, i, j, n, phi, xi, y
 
-from .programs import definition_3, margin, r, true_dual, w
+from .programs import definition_3, margin, printed_dual, r, true_dual, w
 
 claim = Claim(
     "kkt-slack",
@@ -12,7 +12,8 @@ claim = Claim(
     reading="The Lagrangian, the conditions and the dual are derived from Definition 3. The derived "
     "dual, called the true dual here, subtracts (C/2)‖ξ‖² where Definition 4 subtracts ½‖ξ‖².",
 )
-derived = claim.derives(definition_3)
+AT_FEATURES = gram(phi, y), C, alpha, xi
+derived = claim.derives(definition_3, printed=printed_dual.solution(*AT_FEATURES).value)
 PRINTED = {
     "Primal Feasibility 1": each(i, n, 1 - xi[i] - margin <= 0),
     "Primal Feasibility 2": xi >= 0,
@@ -24,10 +25,11 @@ PRINTED = {
     "Complementary Slackness 2": each(i, n, Eq(r[i] * xi[i], 0)),
 }
 printed_conditions = And(*PRINTED.values())
-AT_KKT_POINT = [derived.setting, derived.kkt]
 
 
-@claim.proves("The derived conditions give the eight", given=AT_KKT_POINT, shows=printed_conditions)
+@claim.proves(
+    "The derived conditions give the eight", given=derived.at_kkt_point, shows=printed_conditions
+)
 def conditions() -> None:
     for name, condition in PRINTED.items():
         have(condition, why=name)
@@ -36,13 +38,12 @@ def conditions() -> None:
 @claim.proves(
     "The eight give the derived conditions",
     given=derived.setting,
-    shows=Implies(printed_conditions, derived.kkt.formula),
+    shows=lambda: Implies(printed_conditions, derived.kkt.formula),
 )
 def conversely() -> None:
     have(Implies(printed_conditions, derived.kkt.formula), why="condition by condition")
 
 
 claim.main = claim.includes(
-    "The true dual is the derived dual",
-    derived.dual_is(true_dual.solution(gram(phi, y), C, alpha, xi)),
+    "The true dual is the derived dual", derived.dual_is(true_dual.solution(*AT_FEATURES))
 )

@@ -5,9 +5,14 @@ from verify.library.sums import norm_of_nonnegative
 from verify.library.svm import alpha, by_scaling, gram, hard_margin, i, j, kernel, n, phi, y
 
 from .kkt_hard_margin import PRINTED, conditions, derived
-from .programs import margin
+from .programs import definition_1, margin
 
-claim = Claim("lemma-1", "Lemma 1: ‖α‖₁ = q at the optimum", place="Section 3")
+claim = Claim(
+    "lemma-1",
+    "Lemma 1: ‖α‖₁ = q at the optimum",
+    place="Section 3",
+    reading="Where α ≥ 0, the paper's ‖α‖₁ is also written 𝟏ᵀα.",
+)
 svm = hard_margin.solution(kernel("K"), alpha)
 K = gram(phi, y)
 
@@ -18,10 +23,16 @@ def lemma_1() -> None:
     have(Eq(svm.l1, svm.q), by=svm.l1_is_total)
 
 
+q = alpha.T @ K @ alpha
+found = claim.derives_identity(
+    "From complementary slackness", definition_1, writing=[q], printed=Eq(total(alpha), q)
+)
+
+
 @claim.proves(
     "From the KKT conditions, as printed",
-    given=[derived.setting, derived.kkt],
-    shows=Eq(norm1(alpha), alpha.T @ K @ alpha),
+    given=derived.at_kkt_point,
+    shows=Eq(norm1(alpha), q),
     as_printed=True,
 )
 def from_kkt() -> None:
@@ -40,4 +51,4 @@ def from_kkt() -> None:
         have(Eq(alpha[i], summation(j, n, alpha[i] * alpha[j] * K[i, j])))
     double_sum = summation(i, n, summation(j, n, alpha[i] * alpha[j] * K[i, j]))
     have(Eq(summation(i, n, alpha[i]), double_sum), by=every, why="summing over i")
-    have(Eq(norm1(alpha), alpha.T @ K @ alpha), by=norm_of_nonnegative(alpha), why="(8)")
+    have(Eq(norm1(alpha), q), by=norm_of_nonnegative(alpha), why="(8)")

@@ -5,7 +5,7 @@ from functools import partial
 from verify.authoring import *
 from verify.library.svm import SVM, C, alpha, i, kernel, least_slack, n, xi
 
-from .kkt_slack import AT_KKT_POINT, PRINTED, conditions
+from .kkt_slack import PRINTED, conditions, derived
 from .programs import DUALS, r
 
 claim = Claim("lemma-2", "Lemma 2: ξ = α/C at the optimum", place="Appendix A")
@@ -31,7 +31,10 @@ under_true_dual, under_printed_dual = (
 
 
 @claim.proves(
-    "From the KKT conditions, as printed", given=AT_KKT_POINT, shows=statement, as_printed=True
+    "From the KKT conditions, as printed",
+    given=derived.at_kkt_point,
+    shows=statement,
+    as_printed=True,
 )
 def from_kkt() -> None:
     stationarity = conditions()[PRINTED["Stationarity 2"]]

@@ -5,10 +5,15 @@ from verify.library.sums import norm_of_nonnegative
 from verify.library.svm import HALF, C, alpha, by_scaling, gram, i, j, kernel, n, phi, xi, y
 
 from . import lemma_2
-from .kkt_slack import AT_KKT_POINT, PRINTED, conditions
-from .programs import margin, printed_dual, true_dual
+from .kkt_slack import PRINTED, conditions, derived
+from .programs import definition_3, margin, printed_dual, true_dual
 
-claim = Claim("lemma-3", "Lemma 3: ‖α‖₁ = q + C‖ξ‖² under the true dual", place="Appendix A")
+claim = Claim(
+    "lemma-3",
+    "Lemma 3: ‖α‖₁ = q + C‖ξ‖² under the true dual",
+    place="Appendix A",
+    reading="Where α ≥ 0, the paper's ‖α‖₁ is also written 𝟏ᵀα.",
+)
 svm = true_dual.solution(kernel("K"), C, alpha, xi)
 statement = Eq(svm.l1, svm.q + C * squared_norm(xi))
 
@@ -21,11 +26,17 @@ def lemma_3() -> None:
 
 K = gram(phi, y)
 q = alpha.T @ K @ alpha
+found = claim.derives_identity(
+    "From complementary slackness",
+    definition_3,
+    writing=[q],
+    printed=Eq(total(alpha), q + C * squared_norm(xi)),
+)
 
 
 @claim.proves(
     "From the KKT conditions, as printed",
-    given=AT_KKT_POINT,
+    given=derived.at_kkt_point,
     shows=Eq(norm1(alpha), q + C * squared_norm(xi)),
     as_printed=True,
 )

@@ -42,6 +42,25 @@ def theorem_2() -> None:
     have(by_max, why="(9)")
 
 
+c = real("c")
+
+
+@claim.solves(
+    "The constant, by matching coefficients",
+    given=TWO_KERNELS,
+    shows=both.q <= c * (first.q + second.q),
+    unknowns=[c],
+    printed=by_sum,
+)
+def constant() -> list[Fact]:
+    know(first.l1_is_total, second.l1_is_total, both.l1_is_total)
+    facts = []
+    for svm in (first, second):
+        value = both.l1 - HALF * (both.alpha.T @ svm.K @ both.alpha)
+        facts.append(have(value <= svm.l1 - HALF * svm.q, by=svm.beats(both.alpha), why="(10)"))
+    return facts + [have(Eq(x.l1, x.q), by=lemma_1(x.optimal)) for x in (first, second, both)]
+
+
 V1, V2, beta = real("V_1"), real("V_2"), array("beta", n)
 bound_1, bound_2 = Hypothesis(bounded_by(K1, V1)), Hypothesis(bounded_by(K2, V2))
 

@@ -7,19 +7,27 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TypedDict, Unpack
+from functools import cache
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from ..convex.duality import Duality, Program
 from ..crosschecks.instances import Example
 from ..logic.rules import Theorem, assume
-from ..logic.terms import Rejected, Term, Variable
+from ..logic.terms import Rejected, Term, Variable, as_term
 from ..logic.verdicts import Verdict
-from ..results.exhibits import Block, Table
-from ..results.notes import Description, Observation
-from ..tactics.facts import Given
-from ..tactics.lemma import Lemma
-from ..tactics.state import Body, in_progress
+from ..notation.arrays import assumptions_of, variable_of
+from ..notation.structure import difference_between
+from ..results.exhibits import Block
+from ..results.notes import DerivationNotes, Description, Observation
+from ..tactics.facts import Fact, Given
+from ..tactics.lemma import Lemma, new_scope
+from ..tactics.state import Body, ProofState, in_progress
+from ..tactics.statement import Deferred, Statement
+from ..tactics.steps import have, weighted_sum
 from .paper import Settings
+
+if TYPE_CHECKING:
+    from ..tactics.weights import WeightedSum
 
 MakeBlocks = Callable[[Settings], Sequence[Block]]
 _COLLECTED: ContextVar[list[Claim]] = ContextVar("claims")
@@ -46,13 +54,22 @@ class Part(Lemma):
     """One statement of a claim. Used in another proof, it is a premise that the verdict tracks."""
 
     def __init__(
-        self, claim: Claim, title: str, given: Given, shows: Term, body: Body | None, trials: Trials
+        self,
+        claim: Claim,
+        title: str,
+        given: Deferred[Given],
+        shows: Deferred[Term],
+        body: Body | None,
+        trials: Trials,
     ) -> None:
         super().__init__(given, shows, body, claim.name)
         if unknown := trials.keys() - Trials.__optional_keys__:
             raise TypeError(f"there is no option {', '.join(unknown)}")
         self.claim, self.title, self.offered_as, self.source = claim, title, Verdict.PROVED, ""
-        self.examples, self.at_most = trials.get("examples", ()), trials.get("at_most", {})
+        self.examples, self.at_most = (
+            trials.get("examples", ()),
+            {variable_of(x): cap for x, cap in trials.get("at_most", {}).items()},
+        )
         self.tabulated: Callable[[], Mapping[str, Example]] = dict
 
     def tabulate_on(self, make: Callable[[], Mapping[str, Example]]) -> None:
@@ -71,7 +88,7 @@ class PrintedProof:
     """Lines as the paper prints them, under the hypotheses in `given`."""
 
     title: str
-    given: Given
+    given: Deferred[Given]
     body: Body
     trials: Trials
 
@@ -96,6 +113,7 @@ class Claim(Description):
     main: Part | None = field(default=None, init=False)  # the part to quote, if not the first
     parts: list[Part] = field(default_factory=list, init=False)
     printed_proofs: list[PrintedProof] = field(default_factory=list, init=False)
+    derivations: list[Callable[[], DerivationNotes]] = field(default_factory=list, init=False)
     exhibits: list[tuple[str, MakeBlocks]] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
@@ -105,7 +123,12 @@ class Claim(Description):
         _COLLECTED.get([]).append(self)
 
     def _add(
-        self, title: str, given: Given, shows: Term, body: Body | None, trials: Trials
+        self,
+        title: str,
+        given: Deferred[Given],
+        shows: Deferred[Term],
+        body: Body | None,
+        trials: Trials,
     ) -> Part:
         self.parts.append(Part(self, title, given, shows, body, trials))
         return self.parts[-1]
@@ -114,8 +137,8 @@ class Claim(Description):
         self,
         title: str = "",
         *,
-        given: Given = (),
-        shows: Term,
+        given: Deferred[Given] = (),
+        shows: Deferred[Term],
         as_printed: bool = False,
         **trials: Unpack[Trials],
     ) -> Callable[[Body], Part]:
@@ -133,17 +156,98 @@ class Claim(Description):
 
     def includes(self, title: str, lemma: Lemma) -> Part:
         """Add a lemma, with its proof, as a part."""
-        return self._add(title, lemma.given, lemma.shows, lemma.body, {})
+        return self._add(title, lambda: lemma.given, lambda: lemma.shows, lemma.body, {})
 
-    def derives(self, program: Program) -> Duality:
-        """Add the program's KKT conditions and its dual to the page, and their four proofs as parts."""
+    def derives(self, program: Program, printed: Term | None = None) -> Duality:
+        """Have SymPy derive the program's KKT conditions and its dual, and add their proofs as parts.
+
+        The page compares the dual's objective with the `printed` one.
+        """
         derived = program.duality
-        self.includes("The Lagrangian and its gradient", derived.expansion)
-        self.includes("The conditions imply optimality", derived.sufficiency)
-        self.includes("The derived dual is the Lagrangian's minimum", derived.dual_is_minimum)
-        self.includes("There is no duality gap", derived.no_gap)
-        self.exhibit("What was derived")(lambda _: [Table(["Name", "Formula"], derived.summary())])
+        parts = [
+            self.includes("The Lagrangian and its gradient", derived.expansion),
+            self.includes("Stationarity, solved", derived.solving),
+            self.includes("The conditions imply optimality", derived.sufficiency),
+            self.includes("The derived dual is the Lagrangian's minimum", derived.dual_is_minimum),
+            self.includes("There is no duality gap", derived.no_gap),
+        ]
+        self.shows_dual(program, printed, parts)
         return derived
+
+    def shows_dual(
+        self, program: Program, printed: Term | None = None, confirmed_by: Sequence[Part] = ()
+    ) -> None:
+        """Put the derivation of the program's dual on the page, and add no part."""
+        derived, title = program.duality, f"The dual of {program.name}"
+        self.derivations.append(
+            lambda: _notes(title, derived.steps(), confirmed_by, derived.dual.objective, printed)
+        )
+
+    def derives_identity(
+        self,
+        title: str,
+        program: Program,
+        writing: Sequence[Term] = (),
+        printed: Term | None = None,
+    ) -> Part:
+        """Add the identity that SymPy gets from complementary slackness by substitution.
+
+        The terms in `writing`, such as αᵀKα, stand in it wherever they fit.
+        """
+        derived = program.duality
+        part = self.includes(title, derived.slackness_identity(writing))
+
+        def notes() -> DerivationNotes:
+            stationarity = [("stationarity", x) for x in derived.conditions["stationarity"].args]
+            steps = [*stationarity, *derived.slackness_steps(writing)]
+            return _notes(title, steps, [part], part.shows, printed)
+
+        self.derivations.append(notes)
+        return part
+
+    def solves(
+        self,
+        title: str = "",
+        *,
+        given: Given = (),
+        shows: Term,
+        unknowns: Sequence[Variable],
+        printed: Term | None = None,
+        **trials: Unpack[Trials],
+    ) -> Callable[[Callable[[], Sequence[Fact]]], Part]:
+        """Decorate a function that proves some facts and returns them.
+
+        SymPy solves for the `unknowns` with which `shows` is a weighted sum of those facts. The part
+        states `shows` with their values.
+        """
+
+        def add(facts: Callable[[], Sequence[Fact]]) -> Part:
+            @cache
+            def found() -> WeightedSum:
+                from ..tactics.weights import matching_coefficients
+
+                formulas, template = list[Term](), Statement(given, shows)
+                scratch = ProofState(new_scope())
+                scratch.run(lambda: formulas.extend(x.formula for x in facts()), template.premises)
+                return matching_coefficients(
+                    template.shows, list(map(variable_of, unknowns)), formulas
+                )
+
+            def proof() -> None:
+                weighted = zip(found().weights, facts(), strict=True)
+                used = [(weight, fact) for weight, fact in weighted if weight != as_term(0)]
+                have(
+                    found().conclusion, by=weighted_sum([], used), why="adding, with those weights"
+                )
+
+            hypotheses = [assumptions_of(shows), given]
+            part = self._add(title, hypotheses, lambda: found().conclusion, proof, trials)
+            self.derivations.append(
+                lambda: _notes(title, found().steps, [part], part.shows, printed)
+            )
+            return part
+
+        return add
 
     def conjectures(
         self, title: str = "", *, given: Given = (), shows: Term, **trials: Unpack[Trials]
@@ -155,8 +259,8 @@ class Claim(Description):
         self,
         title: str = "",
         *,
-        given: Given = (),
-        shows: Term,
+        given: Deferred[Given] = (),
+        shows: Deferred[Term],
         example: Example | None = None,
         **trials: Unpack[Trials],
     ) -> Part:
@@ -175,7 +279,7 @@ class Claim(Description):
         return part
 
     def audits(
-        self, title: str = "", *, given: Given = (), **trials: Unpack[Trials]
+        self, title: str = "", *, given: Deferred[Given] = (), **trials: Unpack[Trials]
     ) -> Callable[[Body], Body]:
         """Decorate a printed proof. Each line is judged apart, and the last must be the claim's."""
 
@@ -193,3 +297,17 @@ class Claim(Description):
             return make
 
         return add
+
+
+def _notes(
+    title: str,
+    steps: list[tuple[str, Term]],
+    parts: Sequence[Part],
+    found: Term,
+    printed: Term | None,
+) -> DerivationNotes:
+    notes = DerivationNotes(title, steps, [part.claim.parts.index(part) for part in parts])
+    if printed is not None:
+        notes.printed = variable_of(printed)
+        notes.difference = difference_between(found, notes.printed)
+    return notes

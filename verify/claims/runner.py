@@ -90,10 +90,10 @@ class Run:
         notes = Notes(description, main=claim.parts.index(claim.main) if claim.main else 0)
         self.results[claim] = result = Result(notes)
         step = partial(self._step, notes)
-        step(
-            "the statement",
-            lambda: list(map(check_legible, (part.formula for part in claim.parts))),
-        )
+        step("the derivation", partial(self._derive, claim, notes), claim)
+        notes.crashed |= bool(notes.problems)  # a statement that cannot be made is bad input
+        if not (notes.problems or notes.unfinished):
+            step("the statement", lambda: [check_legible(part.formula) for part in claim.parts])
         if claim.parts and not (notes.problems or notes.unfinished):
             self._gather_parts(claim, result)
         if claim.printed_proofs and not notes.problems and (result.findings or not claim.parts):
@@ -102,6 +102,11 @@ class Run:
             step("the experiment", lambda: notes.observations.extend(run(self.settings)), run)
         for title, make in claim.exhibits:
             step(title, partial(self._exhibit, notes, title, make), make)
+
+    def _derive(self, claim: Claim, notes: Notes) -> None:
+        """Make the statements that were deferred, and the derivations for the page."""
+        _ = [part.formula for part in claim.parts]
+        notes.derivations = [make() for make in claim.derivations]
 
     def _gather_parts(self, claim: Claim, result: Result) -> None:
         step, parts = (

@@ -174,7 +174,7 @@ class Best(Answer):
 
 
 def prove(
-    inequality: str,
+    inequality: object,
     *,
     time_limit: float | None = SECONDS,
     brief: bool = True,
@@ -182,7 +182,7 @@ def prove(
 ) -> Answer:
     """Prove or refute an inequality between SVMs within `time_limit` seconds. Raises BadInput.
 
-    With `brief` false it is cross-checked too, as for a report. `say` is told of each stage.
+    It is a text, or a SymPy relation in Function("q") and Function("l1"). With `brief` false it is cross-checked too, as for a report. `say` is told of each stage.
 
     >>> prove("q(K1+K2) <= (q(K1)+q(K2))/4").verdict
     'proved'
@@ -207,7 +207,7 @@ def prove(
 
 
 def best(
-    inequality: str,
+    inequality: object,
     *,
     time_limit: float | None = SECONDS,
     brief: bool = True,

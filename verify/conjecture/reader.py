@@ -33,10 +33,19 @@ COMPARISONS: dict[type, Any] = {
 Weights = dict[str, Fraction]
 
 
-def read(text: str, with_constant: bool = False) -> Conjecture:
-    """Raises BadInput, which points at the place. `with_constant` allows the unknown c."""
+def read(text: Any, with_constant: bool = False) -> Conjecture:
+    """The conjecture that a text or a SymPy relation states. `with_constant` allows the unknown c.
+
+    Raises BadInput, which points at the place.
+    """
+    if hasattr(text, "free_symbols"):
+        from .sympy_text import as_text
+
+        text = as_text(text)
     if not isinstance(text, str):
-        raise BadInput(f"an inequality is text, and this is {type(text).__name__}")
+        raise BadInput(
+            f"an inequality is text or a SymPy relation, and this is {type(text).__name__}"
+        )
     if len(text) > MAX_LENGTH:
         raise BadInput(
             f"the inequality has {len(text):,} characters, and the limit is {MAX_LENGTH:,}"

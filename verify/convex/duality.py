@@ -1,21 +1,23 @@
-"""A program's Lagrangian, KKT conditions and dual, derived and then proved to be what they claim."""
+"""The proofs that a derived Lagrangian, KKT conditions and dual are what they claim to be."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import Any
 
-from ..logic.normal import normal
-from ..logic.substitution import fresh, substitute
-from ..logic.terms import Add, And, Eq, Implies, Le, Mul, Term
+from ..logic.normal import normal, normal_difference
+from ..logic.substitution import call, fresh, substitute
+from ..logic.terms import Add, And, Eq, Implies, Inverse, Number, Rejected, Sum, Term, Variable
 from ..notation.abbreviations import for_all
-from ..notation.arrays import Definition, real, tabulate, term_of
-from ..notation.structure import written_out
-from ..tactics.facts import Fact
+from ..notation.arrays import integer, real, term_of, variable_of, without_assumptions
+from ..notation.structure import as_equation, subterms
+from ..tactics.facts import Fact, Given
 from ..tactics.lemma import Lemma
-from ..tactics.steps import derive, have, suppose
-from .calculus import curvature, gradient, rescaled
+from ..tactics.statement import Deferred
+from ..tactics.steps import derive, fix, have, know, suppose
+from .conditions import DerivedDual
 from .program import Indexed, PointOf, QuadraticProgram, Solution, negated, replacing, scaled
 
 
@@ -28,254 +30,324 @@ class Program(QuadraticProgram):
         return Duality(self)
 
 
-class Duality:
-    """`lagrangian`, `conditions`, `kkt` and `dual` are derived. The lemmas about them are
-    `expansion`, `sufficiency`, `dual_is_minimum` and `no_gap`.
+class Duality(DerivedDual):
+    """What SymPy derived from a program, with the lemmas by which the checker confirms it.
+
+    They are `expansion`, `solving`, `sufficiency`, `dual_is_minimum` and `no_gap`.
     """
 
-    def __init__(self, program: QuadraticProgram) -> None:
-        self.program, self.x, self.multipliers = program, program.variables, program.multipliers
-        self.setting = [*(size >= 1 for size in program.optimal.sizes), *program.given]
-        # Each constraint says that its excess is ≤ 0, or = 0.
-        self.multiplied = [
-            Indexed(each.extents, each.entry(multiplier) * _excess(each.body))
-            for multiplier, each in zip(self.multipliers, program.constraints, strict=True)
-        ]
-        self.lagrangian = Add(program.cost, *(each.sum(each.body) for each in self.multiplied))
-        self.gradients = [gradient(self.lagrangian, variable) for variable in self.x]
-        self.curvature = curvature(program.cost, self.x)
-
-        self.solved: dict[Any, Any] = {}  # variables that stationarity gives in terms of the rest
-        self.stationarity = [
-            self._solve(*pair) for pair in zip(self.x, self.gradients, strict=True)
-        ]
-        pairs = zip(self.multipliers, program.constraints, self.multiplied, strict=True)
-        inequalities = [
-            (m, multiplied) for m, each, multiplied in pairs if isinstance(each.body, Le)
-        ]
-        self.signs = [each.each(each.entry(multiplier) >= 0) for multiplier, each in inequalities]
-        self.conditions = {
-            "primal feasibility": program.feasibility,
-            "stationarity": And(*self.stationarity),
-            "dual feasibility": And(*self.signs),
-            "complementary slackness": And(
-                *(p.each(Eq(p.body.first * _unsigned(p.body.second), 0)) for _, p in inequalities)
-            ),
-        }
-        phrase = program.phrase("is a KKT point of", len(self.multipliers))
-        everything = [*program.arguments, *self.multipliers]
-        point = Definition(phrase, everything, And(*self.conditions.values()))(*everything)
-        self.kkt = PointOf(program, point, "the KKT conditions", optimal=True)
-        slots = ", ".join(f"{{{k + 1}}}" for k in range(len(program.parameters), len(everything)))
-        self.L = Definition(f"L({slots})", everything, self.lagrangian)(*everything)
-
-    def summary(self) -> list[tuple[str, Term]]:
-        """All that was derived, with a name for each formula."""
-        conditions = [
-            (name, each) for name, group in self.conditions.items() for each in group.args
-        ]
-        dual = [("the dual's constraint", each) for each in self.dual.feasibility.args]
-        aim = "the dual minimises" if self.dual.minimises else "the dual maximises"
-        return [("the Lagrangian", self.lagrangian), *conditions, (aim, self.dual.objective), *dual]
-
-    def __repr__(self) -> str:
-        return "\n".join(f"{name}: {formula}" for name, formula in self.summary())
-
-    def _solve(self, variable: Any, slope: Indexed) -> Term:
-        """Stationarity, solved for the variable or for a multiplier where one stands alone in it."""
-        others = And(*(Eq(other.body, 0) for other in self.gradients if other is not slope))
-        settled = {term_of(each) for each in self.solved}
-        for unknown in (variable, *reversed(self.multipliers)):
-            if getattr(unknown, "shape", ()) != slope.shape or slope.body.free & settled:
-                continue
-            entry = slope.entry(unknown)
-            if coefficient := normal(slope.body).coefficients.get((entry,)):
-                value = written_out(normal(entry - slope.body / coefficient))
-                if term_of(unknown) not in value.free | others.free:
-                    self.solved[unknown] = (
-                        tabulate(dict(slope.extents), value) if slope.shape else value
-                    )
-                    return slope.each(Eq(entry, value))
-        return slope.each(Eq(slope.body, 0))
-
-    def eliminated(self, term: Term) -> Term:
-        return substitute(term, replacing(list(self.solved), list(self.solved.values())))
-
-    @cached_property
-    def dual_cost(self) -> Term:
-        """The Lagrangian wherever it is stationary."""
-        constant = written_out(normal(rescaled(self.lagrangian, self.x, 0)))
-        quadratic = negated(self.curvature)
-        parts = [constant, *(quadratic.args if isinstance(quadratic, Add) else [quadratic])]
-        return Add(*(part for part in parts if normal(part) != 0))
-
-    @cached_property
-    def dual(self) -> Program:
-        program, bound = self.program, self.eliminated(self.dual_cost)
-        unsolved = [
-            self.eliminated(condition)
-            for condition in self.stationarity
-            if normal(_excess(Indexed.read(self.eliminated(condition)).body)) != 0
-        ]
-        constraints = [*map(self.eliminated, self.signs), *unsolved]
-        used = And(Eq(bound, 0), *constraints).free
-        return Program(
-            f"DualOf{program.name}",
-            parameters=program.parameters,
-            variables=[each for each in (*self.multipliers, *self.x) if term_of(each) in used],
-            maximise=bound if program.minimises else None,
-            minimise=None if program.minimises else negated(bound),
-            subject_to=constraints,
-            given=program.given,
-        )
-
-    def _lemma(
-        self, name: str, given: Sequence[Any], shows: Term, body: Callable[[], Any]
-    ) -> Lemma:
-        return Lemma([self.setting, *given], shows, body, name)
-
-    def _at(self, term: Term, point: Sequence[Any]) -> Term:
-        return substitute(term, replacing(self.x, point))
-
-    def _expanded(self, step: Any, direction: Sequence[Any]) -> Term:
-        """L(x + t·v) = L(x) + t⟨v, ∇L⟩ + t²·curvature(v)."""
-        moved = [x + scaled(v, step) for x, v in zip(self.x, direction, strict=True)]
-        pairs = zip(self.gradients, direction, strict=True)
-        slope = Add(*(each.sum(each.entry(v) * each.body) for each, v in pairs))
-        quadratic = self._at(self.curvature, direction)
-        return Eq(self._at(self.L, moved), self.L + step * slope + step * step * quadratic)
+    kind_of_dual = Program
 
     @cached_property
     def expansion(self) -> Lemma:
-        """The gradients are right, and the Lagrangian is convex."""
-        step = fresh(real("t"), self.lagrangian.free)
-        identity = self._expanded(step, self.program.competitors)
-        convex = self._at(self.curvature, self.program.competitors) >= 0
+        """The Lagrangian is the program's, its gradients are right, and it is convex."""
+
+        def lines() -> dict[str, Term]:
+            step, direction = fresh(real("t"), self.L.free), self.program.competitors
+            moved = [x + scaled(v, step) for x, v in zip(self.x, direction, strict=True)]
+            pairs = zip(self.derivation.gradients, direction, strict=True)
+            slope = Add(*(each.sum(each.entry(v) * each.body) for each, v in pairs))
+            quadratic = self._at(self.derivation.curvature, direction)
+            taylor = Eq(self._at(self.L, moved), self.L + step * slope + step**2 * quadratic)
+            definition = Eq(self.L, self.program.cost + self._penalty)
+            return {"by definition": definition, "expanding": taylor, "convexity": quadratic >= 0}
 
         def proof() -> None:
-            have(identity, why="expanding")
-            have(convex, why="convexity")
+            for why, line in lines().items():
+                _cancel_in_sums(line)
+                have(line, why=why)
 
-        return self._lemma("the Lagrangian's expansion", [], And(identity, convex), proof)
+        return self._lemma("the Lagrangian's expansion", [], lambda: And(*lines().values()), proof)
 
     @cached_property
-    def _stationary_is_least(self) -> Lemma:
-        competitors = self.program.competitors
-        shows = And(Eq(self.L, self.dual_cost), self.L <= self._at(self.L, competitors))
+    def solving(self) -> Lemma:
+        """The stationarity conditions say that the gradients are 0, and no more."""
+
+        def shows() -> Term:
+            stationarity = self.conditions["stationarity"]
+            return And(Implies(self._flat, stationarity), Implies(stationarity, self._flat))
 
         def proof() -> None:
-            for direction in (self.x, competitors):
-                for slope, v in zip(self.gradients, direction, strict=True):
-                    _sum_of(slope, Eq(slope.entry(v) * slope.body, 0))
-            derive(
-                self._at(self.curvature, [v - x for x, v in zip(self.x, competitors, strict=True)])
-                >= 0
-            )
-            derive(shows)
+            with suppose(self._flat):
+                equations: list[Fact] = []
+                for pivot in self.derivation.pivots:
+                    with _fixing(pivot.slope):
+                        vanishes = derive(Eq(pivot.slope.body, 0)) * (1 / pivot.coefficient)
+                        derive(pivot.equation.body, by=vanishes, rewriting=equations)
+                    new = have(pivot.equation.formula, why="solving")
+                    equations = [*(derive(old, rewriting=new) for old in pivot.earlier), new]
+                have(self.conditions["stationarity"])
+            with suppose(self.conditions["stationarity"]):
+                have(self._flat, rewriting=self._equations(), why="substituting")
 
-        name = "a stationary point minimises the Lagrangian"
-        return self._lemma(name, [self.conditions["stationarity"]], shows, proof)
-
-    @cached_property
-    def _below_cost(self) -> Lemma:
-        def proof() -> None:
-            for each in self.multiplied:
-                _sum_of(each, each.body <= 0)
-
-        given = [self.program.feasibility, *self.signs]
-        return self._lemma("feasibility", given, self.L <= self.program.cost, proof)
-
-    def _meets_cost(self) -> None:
-        for each in self.multiplied:
-            _sum_of(each, Eq(each.body, 0))
-        have(Eq(self.program.cost, self.L), why="complementary slackness")
+        return self._lemma("solving for stationarity", [], shows, proof)
 
     @cached_property
     def sufficiency(self) -> Lemma:
         """A KKT point is optimal."""
         program, competitors = self.program, self.program.competitors
-        shows = program.optimal(*program.arguments)
 
         def proof() -> None:
             self._meets_cost()
-            with suppose(self._at(program.feasibility, competitors), for_any=competitors):
+            with _any_competitor(program):
                 have(self.L <= self._at(self.L, competitors), by=self._stationary_is_least())
                 below = _instance(self._below_cost, replacing(self.x, competitors))
                 have(self._at(self.L <= program.cost, competitors), by=below)
                 have(program.cost <= self._at(program.cost, competitors))
 
-        return self._lemma("the KKT conditions imply optimality", [self.kkt], shows, proof)
+        name, shows = "the KKT conditions imply optimality", program.optimal(*program.arguments)
+        return self._lemma(name, lambda: self.kkt, shows, proof)
 
     @cached_property
     def dual_is_minimum(self) -> Lemma:
         """Where it is feasible, the dual's objective is the least value of the Lagrangian."""
-        competitors, bound = self.program.competitors, self.eliminated(self.dual_cost)
-        elsewhere = self.eliminated(self._at(self.L, competitors))
-        attained = Eq(bound, self.eliminated(self.L))
+        competitors = self.program.competitors
+
+        def given() -> Given:
+            return PointOf(self.dual, self.dual.feasible(*self.dual.arguments), "", optimal=False)
+
+        def lines() -> tuple[Term, Term, Term]:
+            bound, substituted = negated(self.dual.cost), self.derivation.substituted
+            elsewhere = self._eliminated(self._at(self.L, competitors))
+            return (
+                Eq(self._eliminated(self.L), substituted),
+                Eq(substituted, bound),
+                bound <= elsewhere,
+            )
 
         def proof() -> None:
-            values = replacing(list(self.solved), list(self.solved.values()))
-            have(attained, by=_instance(self._stationary_is_least, values))
+            substituting, attained, least = lines()
+            _cancel_in_sums(substituting)
+            have(substituting, why="substituting")
+            know(self._dual_is_stationary_value())
+            have(attained, by=_instance(self._stationary_is_least, self.derivation.solved))
             with suppose(for_any=competitors):
-                have(bound <= elsewhere, by=_instance(self._stationary_is_least, values))
+                have(least, by=_instance(self._stationary_is_least, self.derivation.solved))
 
-        given = [PointOf(self.dual, self.dual.feasible(*self.dual.arguments), "", optimal=False)]
-        shows = And(attained, for_all(competitors, bound <= elsewhere))
+        def shows() -> Term:
+            substituting, attained, least = lines()
+            return And(substituting, attained, for_all(competitors, least))
+
         return self._lemma("the dual is the Lagrangian's minimum", given, shows, proof)
 
     @cached_property
     def no_gap(self) -> Lemma:
         """At a KKT point the dual is optimal too, and the two objectives are equal."""
-        program, dual = self.program, self.dual
-        equal = Eq(dual.objective, program.objective)
+        program = self.program
+
+        def shows() -> Term:
+            dual = self.dual
+            return And(Eq(dual.objective, program.objective), dual.optimal(*dual.arguments))
 
         def proof() -> None:
-            equations = [self.kkt[each] for each in self.stationarity]
-            solved = [each for each in equations if self.eliminated(each.formula) != each.formula]
+            dual, solved = self.dual, self._equations()
             self._meets_cost()
-            have(equal, by=self._stationary_is_least(), rewriting=solved)
+            values = [self._stationary_is_least(), self._dual_is_stationary_value()]
+            have(shows().first, by=values, rewriting=solved)
             derive(dual.feasibility, rewriting=solved)
             other = replacing(dual.variables, dual.competitors)
-            with suppose(substitute(dual.feasibility, other), for_any=dual.competitors):
-                there = {
-                    term_of(v): substitute(self.eliminated(term_of(v)), other)
-                    for v in (*self.x, *self.multipliers)
-                }
-                prices = {term_of(v): there[term_of(v)] for v in self.multipliers}
+            with _any_competitor(dual):
+                unknowns = map(term_of, (*self.x, *self.multipliers))
+                there = {x: substitute(self._eliminated(x), other) for x in unknowns}
+                multipliers = {x: there[x] for x in map(term_of, self.multipliers)}
                 here = replacing(program.competitors, self.x)
-                least = _instance(self._stationary_is_least, there | here)
-                weak = substitute(self.eliminated(self.dual_cost), other) <= program.cost
-                have(weak, by=[least, _instance(self._below_cost, prices)], why="weak duality")
+                facts = [
+                    _instance(self._dual_is_stationary_value, there),
+                    _instance(self._stationary_is_least, there | here),
+                    _instance(self._below_cost, multipliers),
+                ]
+                weak = negated(substitute(dual.cost, other)) <= program.cost
+                have(weak, by=facts, why="weak duality")
                 derive(substitute(dual.cost, other) >= dual.cost)
 
-        shows = And(equal, dual.optimal(*dual.arguments))
-        return self._lemma("there is no duality gap", [self.kkt], shows, proof)
+        return self._lemma("there is no duality gap", lambda: self.kkt, shows, proof)
 
-    def dual_is(self, other: Solution) -> Lemma:
-        """Another program, at the derived dual's variables, has its objective and its constraints."""
-        mine, theirs = self.dual.feasibility, substitute(other.program.feasibility, other.values)
-        lines = [Eq(self.dual.objective, other.value), Implies(mine, theirs), Implies(theirs, mine)]
+    def slackness_steps(self, writing: Sequence[Term] = ()) -> list[tuple[str, Term]]:
+        """From complementary slackness to an identity, in which the terms in `writing` may stand."""
+        slackness = self.derivation.slackness
+        return [
+            ("complementary slackness, added up", Eq(self._penalty, 0)),
+            ("with stationarity substituted, and multiplied out", Eq(slackness, 0)),
+            ("the identity", as_equation(slackness, list(map(variable_of, writing)))),
+        ]
+
+    def slackness_identity(self, writing: Sequence[Term] = ()) -> Lemma:
+        """At a KKT point, the identity that `slackness_steps` arrives at."""
 
         def proof() -> None:
-            for line, why in zip(lines, ["expanding", "constraints", "conversely"], strict=True):
+            (first, added), (second, substituted), (_, identity) = self.slackness_steps(writing)
+            self._add_up_slackness()
+            by = have(added, why=first)
+            _cancel_in_sums(Eq(self._eliminated(added.first), substituted.first))
+            have(substituted, by=by, rewriting=self._equations(), why=second)
+            have(identity)
+
+        name = "the identity from complementary slackness"
+        return self._lemma(
+            name, lambda: self.kkt, lambda: self.slackness_steps(writing)[-1][1], proof
+        )
+
+    def dual_is(self, other: Solution) -> Lemma:
+        """Another program, at this one's multipliers, has the dual's objective and its constraints.
+
+        If it keeps other unknowns than the derived dual does, the dual is derived again in those.
+        """
+        theirs = variable_of(substitute(other.program.feasibility, other.values))
+        point, value = list(map(without_assumptions, other.point)), variable_of(other.value)
+        again = Duality(self.program, keep=point)
+
+        def comparable() -> Duality:
+            for each in (self, again):
+                if set(map(term_of, each.dual.variables)) == set(map(term_of, point)):
+                    return each
+            names = [", ".join(str(term_of(x)) for x in xs) for xs in (again.dual.variables, point)]
+            raise Rejected(
+                "stationarity gives a dual in {}, which cannot be compared with one in {}".format(
+                    *names
+                )
+            )
+
+        def lines() -> dict[str, Term]:
+            dual = comparable().dual
+            found = {
+                "expanding": Eq(dual.objective, value),
+                "constraints": Implies(dual.feasibility, theirs),
+                "conversely": Implies(theirs, dual.feasibility),
+            }
+            if comparable() is again:  # no other lemma speaks of that dual
+                found["it is the dual"] = Implies(dual.feasibility, again.dual_is_minimum.shows)
+            return found
+
+        def proof() -> None:
+            _cancel_in_sums(lines()["expanding"])
+            if comparable() is again:
+                with suppose(again.dual.feasibility):
+                    derive(again.dual_is_minimum.shows, by=again.dual_is_minimum())
+            for why, line in lines().items():
                 have(line, why=why)
 
-        return self._lemma("the derived dual", [], And(*lines), proof)
+        return self._lemma("the derived dual", [], lambda: And(*lines().values()), proof)
+
+    def _lemma(
+        self, name: str, given: Deferred[Given], shows: Deferred[Term], proof: Callable[[], None]
+    ) -> Lemma:
+        return Lemma(
+            lambda: [self.setting, given() if callable(given) else given], shows, proof, name
+        )
+
+    def _at(self, term: Term, point: Sequence[Any]) -> Term:
+        return substitute(term, replacing(self.x, point))
+
+    def _eliminated(self, term: Term) -> Term:
+        return substitute(term, self.derivation.solved)
+
+    @property
+    def _penalty(self) -> Term:
+        return Add(*(each.sum(each.body) for each in self.program.multiplied))
+
+    @property
+    def _flat(self) -> Term:
+        """That each gradient is 0."""
+        return And(*(each.each(Eq(each.body, 0)) for each in self.derivation.gradients))
+
+    @property
+    def _stationary_value(self) -> Term:
+        """What the Lagrangian equals wherever it is stationary."""
+        return self._at(self.L, [scaled(x, 0) for x in self.x]) - self.derivation.curvature
+
+    def _equations(self) -> list[Fact]:
+        """The stationarity conditions that give an unknown's value, from a scope that has them."""
+        stationarity = self.derivation.stationarity
+        return [derive(each) for each in stationarity if each not in self._flat.args]
+
+    def _expanded(self, step: int, direction: Sequence[Any]) -> Fact:
+        (t,) = (
+            self.expansion.shows.second.free
+            - self.L.free
+            - set(map(term_of, self.program.competitors))
+        )
+        return _instance(
+            self.expansion, replacing([t, *self.program.competitors], [step, *direction])
+        )
+
+    @cached_property
+    def _stationary_is_least(self) -> Lemma:
+        competitors = self.program.competitors
+        shows = And(Eq(self.L, self._stationary_value), self.L <= self._at(self.L, competitors))
+
+        def proof() -> None:
+            know(self.solving()[Implies(self.conditions["stationarity"], self._flat)]())
+            towards = [v - x for x, v in zip(self.x, competitors, strict=True)]
+            for step, direction in ((-1, self.x), (1, towards)):
+                for slope, v in zip(self.derivation.gradients, direction, strict=True):
+                    _sum_of(slope, Eq(slope.entry(v) * slope.body, 0))
+                know(self._expanded(step, direction))
+
+        name = "a stationary point minimises the Lagrangian"
+        return self._lemma(name, self.conditions["stationarity"], shows, proof)
+
+    @cached_property
+    def _dual_is_stationary_value(self) -> Lemma:
+        shows = Eq(negated(self.dual.cost), self._eliminated(self._stationary_value))
+        return self._lemma("", [], shows, lambda: _cancel_in_sums(shows))
+
+    @cached_property
+    def _below_cost(self) -> Lemma:
+        def proof() -> None:
+            know(self.expansion()[0])
+            for each in self.program.multiplied:
+                _sum_of(each, each.body <= 0)
+
+        given = [self.program.feasibility, self.conditions["dual feasibility"]]
+        return self._lemma("feasibility", given, self.L <= self.program.cost, proof)
+
+    def _add_up_slackness(self) -> None:
+        for each in self.program.multiplied:
+            _sum_of(each, Eq(each.body, 0))
+
+    def _meets_cost(self) -> None:
+        self._add_up_slackness()
+        know(self.expansion()[0])
+        have(Eq(self.program.cost, self.L), why="complementary slackness")
 
 
-def _excess(relation: Term) -> Term:
-    left, right = relation.args
-    return left if right == term_of(0) else -right if left == term_of(0) else left - right
-
-
-def _unsigned(term: Term) -> Term:
-    return negated(term) if isinstance(term, Mul) and term.first == term_of(-1) else term
-
-
-def _instance(lemma: Lemma, values: dict[Any, Term]) -> Fact:
+def _instance(lemma: Lemma, values: Mapping[Variable, Term]) -> Fact:
     return lemma(*(values.get(variable, variable) for variable in lemma.variables))
+
+
+@contextmanager
+def _any_competitor(program: QuadraticProgram) -> Iterator[None]:
+    """A block about any feasible point. It must end by showing that the point is no better."""
+    with suppose(program.no_better.first, for_any=program.competitors):
+        yield
+        if not program.constraints:  # `suppose` leaves out an empty premise, which optimality has
+            derive(program.no_better)
+
+
+def _fixing(ranged: Indexed) -> ExitStack:
+    """A block in which each of the indices is fixed."""
+    blocks = ExitStack()
+    for index, size in ranged.extents:
+        blocks.enter_context(fix(index, size))
+    return blocks
 
 
 def _sum_of(ranged: Indexed, relation: Term) -> None:
     """Derive "term ≤ 0" or "term = 0" at each index, and then for the sum."""
     derive(type(relation)(ranged.sum(relation.first), 0), by=derive(ranged.each(relation)))
+
+
+def _cancel_in_sums(relation: Term) -> None:
+    """Derive that cancelling c[i] against 1/c[i], as SymPy does, changes no sum in the relation."""
+    from .calculus import cancelled
+
+    for atom in dict.fromkeys(
+        x for monomial in normal_difference(relation).coefficients for x in monomial
+    ):
+        extents, body = [], atom
+        while isinstance(body, Sum) and body.second == Number(1):
+            extents.append((fresh(integer("i"), body.free | dict(extents).keys()), body.third))
+            body = call(body.first, extents[-1][0])
+        divides = extents and any(isinstance(part, Inverse) for part in subterms([body]))
+        if divides and normal(change := body - cancelled(body)) != 0:
+            _sum_of(Indexed(tuple(extents), change), Eq(change, 0))

@@ -7,12 +7,25 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ..logic.substitution import call, fresh, index_for, substitute, unfold
-from ..logic.terms import Add, And, Each, Eq, Implies, Le, Mul, Rejected, Term, Variable
+from ..logic.terms import Add, And, Each, Eq, Implies, Le, Mul, Rejected, Term, Variable, as_term
 from ..notation.abbreviations import for_all
-from ..notation.arrays import Array, Definition, Operand, array, each, real, summation, term_of
+from ..notation.arrays import (
+    Array,
+    Definition,
+    Operand,
+    array,
+    assumptions_of,
+    each,
+    real,
+    received,
+    summation,
+    term_of,
+    variable_of,
+    without_assumptions,
+)
 from ..notation.printer import text
 from ..tactics.derived import conjuncts_of
-from ..tactics.facts import Fact, Given, Hypothesis, hypotheses_of
+from ..tactics.facts import Fact, Given, Hypothesis, hypotheses_of, stated
 
 
 @dataclass(frozen=True)
@@ -42,6 +55,10 @@ class Indexed:
         for index, size in reversed(self.extents):
             formula = each(index, size, formula)
         return formula
+
+    @property
+    def formula(self) -> Term:
+        return self.each(self.body)
 
     def sum(self, term: Term) -> Term:
         for index, size in reversed(self.extents):
@@ -78,15 +95,28 @@ class QuadraticProgram:
         objectives = [objective for objective in (minimise, maximise) if objective is not None]
         if len(objectives) != 1:
             raise Rejected(f"{name} needs either minimise= or maximise=")
-        self.name, self.parameters, self.variables = name, list(parameters), list(variables)
-        self.objective, self.minimises = objectives[0], maximise is None
-        self.cost = self.objective if self.minimises else negated(self.objective)
-        self.given, self.remark = hypotheses_of(given), remark
+        self.name, self.remark, self.minimises = name, remark, maximise is None
+        named = list(subject_to) if isinstance(subject_to, Mapping) else []
+        written = subject_to.values() if isinstance(subject_to, Mapping) else subject_to
+        known = [each.assumed for each in hypotheses_of(given)]
+        objective = as_term(received(objectives[0], known))
+        formulas = [stated(each, known) for each in written]
+        self.parameters = list(map(without_assumptions, parameters))
+        self.variables = list(map(without_assumptions, variables))
         self.arguments = [*self.parameters, *self.variables]
-        formulas = list(subject_to.values() if isinstance(subject_to, Mapping) else subject_to)
+        assumed = [
+            x
+            for each in (*parameters, *variables, objective, *formulas)
+            for x in assumptions_of(each)
+        ]
+        if on_variables := [x for x in assumed if x.free & set(map(term_of, self.variables))]:
+            raise Rejected(f"a variable's symbol assumes {on_variables[0]}; make that a constraint")
+        self.given = hypotheses_of([assumed, given])
+        self.objective, formulas = variable_of(objective), list(map(variable_of, formulas))
+        self.cost = self.objective if self.minimises else negated(self.objective)
         self.constraints = [Indexed.read(formula) for formula in formulas]
         unnamed = [like(each, f"lambda_{k}") for k, each in enumerate(self.constraints, 1)]
-        self.multipliers = list(subject_to) if isinstance(subject_to, Mapping) else unnamed
+        self.multipliers = list(map(without_assumptions, named)) or unnamed
         for multiplier, constraint in zip(self.multipliers, self.constraints, strict=True):
             if not isinstance(constraint.body, Le | Eq):
                 raise Rejected(f"a constraint is ≤, ≥ or =, which {text(constraint.body)} is not")
@@ -107,6 +137,28 @@ class QuadraticProgram:
         over = ", ".join(text(term_of(variable)) for variable in self.variables)
         aim = f"{'minimise' if self.minimises else 'maximise'} {text(self.objective)} over {over}"
         return aim + "".join(f"\n  subject to {text(each)}" for each in self.feasibility.args)
+
+    @property
+    def multiplied(self) -> list[Indexed]:
+        """Each multiplier times its constraint's excess, which the constraint says is ≤ 0 or = 0."""
+        pairs = zip(self.multipliers, self.constraints, strict=True)
+        return [Indexed(each.extents, each.entry(x) * _excess(each.body)) for x, each in pairs]
+
+    @property
+    def _of_inequalities(self) -> list[Indexed]:
+        pairs = zip(self.multiplied, self.constraints, strict=True)
+        return [product for product, constraint in pairs if isinstance(constraint.body, Le)]
+
+    @property
+    def signed(self) -> list[Indexed]:
+        """The multipliers of the inequalities, which must be nonnegative."""
+        return [Indexed(each.extents, each.body.first) for each in self._of_inequalities]
+
+    @property
+    def slackness(self) -> Term:
+        """Complementary slackness: of an inequality and its multiplier, one is 0."""
+        products = ((each, *each.body.args) for each in self._of_inequalities)
+        return And(*(each.each(Eq(x * unsigned(excess), 0)) for each, x, excess in products))
 
     def phrase(self, verb: str, extra: int = 0) -> str:
         """The notation "(variables and `extra` more) verb Name(parameters)"."""
@@ -144,7 +196,7 @@ class Solution:
     """`value` is the objective there; `optimal`, `feasible` and `beats` are facts about it."""
 
     def __init__(self, program: QuadraticProgram, arguments: Sequence[Any]) -> None:
-        self.program, self.arguments = program, list(arguments)
+        self.program, self.arguments = program, list(map(received, arguments))
         self.point = self.arguments[len(program.parameters) :]
         self.values = program.optimal.bind(arguments)
         self.value = substitute(program.objective, self.values)
@@ -189,6 +241,16 @@ def replacing(variables: Sequence[Operand], values: Sequence[Operand]) -> dict[V
 def _substituted(argument: Any, values: Mapping[Variable, Term]) -> Any:
     term = substitute(term_of(argument), values)
     return Array(term, argument.shape) if isinstance(argument, Array) else term
+
+
+def _excess(relation: Term) -> Term:
+    left, right = relation.args
+    return left if right == term_of(0) else -right if left == term_of(0) else left - right
+
+
+def unsigned(term: Term) -> Term:
+    """The term without a minus sign in front, for saying that it is 0."""
+    return negated(term) if isinstance(term, Mul) and term.first == term_of(-1) else term
 
 
 def scaled(variable: Any, factor: Operand) -> Any:

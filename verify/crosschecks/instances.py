@@ -34,7 +34,7 @@ from ..logic.terms import (
 )
 from ..logic.values import Environment, Undefined, span, value
 from ..notation.abbreviations import psd
-from ..notation.arrays import term_of
+from ..notation.arrays import term_of, variable_of
 from ..notation.structure import is_abbreviated
 from ..tactics.facts import Hypothesis
 from ..tactics.statement import Statement
@@ -84,8 +84,8 @@ class Instance(Evaluator):
         }
         self._in_program = False
         for variable, given in (example or {}).items():
-            if term_of(variable) in statement.variables:
-                self._fill(term_of(variable), (), given)
+            if variable_of(variable) in statement.variables:
+                self._fill(variable_of(variable), (), given)
         try:
             for hypothesis in statement.given:
                 self._satisfy(hypothesis)

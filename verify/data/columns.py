@@ -6,7 +6,7 @@ from itertools import takewhile
 import numpy as np
 
 from ..errors import BadInput
-from .table import LABEL_TITLES, SAMPLE, Reading, Cells, class_name, is_word
+from .table import LABEL_TITLES, SAMPLE, Cells, Reading, class_name, is_word
 
 ID_TITLE = re.compile(r"(.*[ _.-])?id|unnamed: 0|index|row ?names")
 

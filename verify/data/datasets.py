@@ -14,7 +14,7 @@ from ..svm.api import features_of, gram_of, signs
 from ..svm.numbers import Numbers
 from . import formats
 from .columns import assign
-from .table import MISSING, Reading, Cells, check_size, class_name, is_number, numbers_in
+from .table import MISSING, Cells, Reading, check_size, class_name, is_number, numbers_in
 
 
 @dataclass

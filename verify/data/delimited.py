@@ -8,7 +8,7 @@ from statistics import multimode
 import numpy as np
 
 from ..errors import BadInput
-from .table import LABEL_TITLES, SAMPLE, Reading, Cells, check_size, class_name, is_number, is_word
+from .table import LABEL_TITLES, SAMPLE, Cells, Reading, check_size, class_name, is_number, is_word
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import BadInput
 from . import delimited
-from .table import SAMPLE, Reading, Cells, check_size
+from .table import SAMPLE, Cells, Reading, check_size
 
 MAX_TEXT_BYTES = 500 << 20
 MAX_ARRAY_BYTES = 2 << 30

@@ -38,12 +38,19 @@ def fits(actual: Sort, expected: Sort) -> bool:
     return actual == expected or (actual, expected) == (INTEGER, REAL)
 
 
+def _notation(module: str) -> Any:
+    """For people and for SymPy. It is loaded only if they ask, and no replay does."""
+    return import_module(f"verify.notation.{module}")
+
+
 def as_term(value: Any) -> Term:
-    """Admit a term or an exact rational, and nothing else."""
+    """Admit a term, an exact rational or a SymPy expression, and nothing else."""
     if isinstance(value, Term):
         return value
     if isinstance(value, Rational | fmpq) and not isinstance(value, bool):
         return Number(fmpq(int(value.numerator), int(value.denominator)))
+    if hasattr(value, "free_symbols"):
+        return as_term(_notation("sympy_import").from_sympy(value))
     hints = {float: "; write 1/3 as Rational(1, 3)", bool: "; write a == b as Eq(a, b)"}
     raise Rejected(f"{value!r} is not a term or an exact rational{hints.get(type(value), '')}")
 
@@ -83,21 +90,21 @@ class Term:
     def __hash__(self) -> int:
         return self.rank
 
-    def __repr__(self) -> str:
-        """For people only: no rule reads it, and the printer is not loaded until it is asked."""
-        return import_module("verify.notation.printer").text(self)
-
     def __bool__(self) -> NoReturn:
         raise Rejected("a term has no Python truth value; write And(p, q), not `p and q`")
 
     # fmt: off
+    _op_priority = 100  # so that SymPy leaves arithmetic with a term to the term
+    def __repr__(self) -> str: return _notation("printer").represented(self)
+    def _sympy_(self) -> Any: return _notation("sympy_export").to_sympy(self)
+    def _latex(self, printer: Any) -> str: return printer._print(self._sympy_())
     def __add__(self, other: Any) -> Term: return Add(self, other)
     def __radd__(self, other: Any) -> Term: return Add(other, self)
     def __sub__(self, other: Any) -> Term: return Add(self, Mul(-1, other))
     def __rsub__(self, other: Any) -> Term: return Add(other, Mul(-1, self))
     def __neg__(self) -> Term: return Mul(-1, self)
     def __mul__(self, other: Any) -> Any:
-        return NotImplemented if hasattr(other, "shape") else Mul(self, other)  # scales an array
+        return NotImplemented if hasattr(other, "family") else Mul(self, other)  # scales an array
     def __rmul__(self, other: Any) -> Term: return Mul(other, self)
     def __truediv__(self, other: Any) -> Term: return Mul(self, Inverse(other))
     def __rtruediv__(self, other: Any) -> Term: return Mul(other, Inverse(self))

@@ -17,8 +17,9 @@ from .arrays import (
     form,
     integer,
     real,
+    received,
     summation,
-    term_of,
+    variable_of,
 )
 
 n, i, j = map(integer, "nij")
@@ -52,8 +53,8 @@ def Eq(left: Operand, right: Operand) -> Term:
     >>> Eq(array("v", n), 0)
     ∀i ∈ [n]: v[i] = 0
     """
-    if isinstance(left, Array):
-        return left.entries_satisfy(terms.Eq, right)
+    if isinstance(left := received(left), Array):
+        return left.entries_satisfy(terms.Eq, received(right))
     return terms.Eq(left, right)
 
 
@@ -63,7 +64,7 @@ def for_all(variables: Sequence[Operand], formula: Term) -> Term:
     >>> for_all([x], x**2 >= 0)
     ∀x: x² ≥ 0
     """
-    return terms.forall([term_of(variable) for variable in variables], formula)
+    return terms.forall([variable_of(variable) for variable in variables], formula)
 
 
 def listed(entries: Sequence[Any]) -> Array:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from importlib import import_module
 from itertools import cycle
 from typing import Any, TypeAlias
 
@@ -28,6 +29,7 @@ from ..logic.terms import (
     Variable,
     as_term,
 )
+from .assumptions import separated
 from .letters import GREEK
 
 _LETTER = "A-Za-zα-ξπ-ωΓΔΘΛΞΠΣΦΨΩℓ"  # no two of these look alike
@@ -71,13 +73,42 @@ def array(name: str, *shape: Any) -> Array:
     return Array(Variable(symbol_name(name), sort), tuple(map(as_term, shape)))
 
 
+def received(value: Any, given: Sequence[Term] = ()) -> Any:
+    """A number, a term, an array or SymPy's version of one, as a term or an array.
+
+    `given` is what is known, by which a Sum's limits may be in order.
+    """
+    if hasattr(value, "free_symbols"):  # the bridge is loaded only for those who use SymPy
+        return import_module(".sympy_import", __package__).from_sympy(value, given)
+    return value if isinstance(value, Array) else as_term(value)
+
+
+def without_assumptions(value: Any, given: Sequence[Term] = ()) -> Any:
+    """What `received` gives, less what its SymPy symbols assume. A symbol becomes a variable."""
+    if not isinstance(value := received(value, given), Array):
+        return separated(value)[0]
+    shape = tuple(separated(size)[0] for size in value.shape)
+    return replace(value, family=separated(value.family)[0], shape=shape)
+
+
+def assumptions_of(value: Any) -> tuple[Term, ...]:
+    """What the SymPy symbols in a term or an array assume."""
+    parts = (*getattr(value := received(value), "shape", ()), term_of(value))
+    return tuple(assumption for part in parts for assumption in separated(part)[1])
+
+
 def term_of(value: Operand) -> Any:
     """An array as the family of its entries, and a number or a term as a term."""
-    return value.family if isinstance(value, Array) else as_term(value)
+    return value.family if isinstance(value := received(value), Array) else value
+
+
+def variable_of(value: Operand) -> Any:
+    """The variable that a symbol or an array stands for."""
+    return separated(term_of(value))[0]
 
 
 def _over(operator: type[Term], index: Variable, extent: Extent, body: Operand) -> Any:
-    low, high = ends_of(extent)
+    (low, high), index, body = ends_of(extent), variable_of(index), received(body)
     if not isinstance(body, Array):
         return operator(Lambda(index, body), low, high)
     mentioned = body, index, low, high
@@ -136,6 +167,7 @@ def tabulate(extents: dict[Variable, Any], entry: Any) -> Array:
     >>> tabulate({i: n, j: n}, i * j)[2, n]
     2·n
     """
+    extents, entry = {variable_of(i): size for i, size in extents.items()}, received(entry)
     shape = tuple(map(as_term, extents.values()))
     if isinstance(entry, Array):
         inner = indices_for(len(entry.shape), [entry, *extents, *shape])
@@ -154,6 +186,10 @@ class Array:
     shape: tuple[Term, ...]
 
     __iter__ = None  # its length is a symbol
+    _op_priority = Term._op_priority
+
+    def _sympy_(self) -> Any:
+        return self.family._sympy_()
 
     def __getitem__(self, at: Any) -> Any:
         """An entry or, given fewer indices than dimensions, a row."""
@@ -202,7 +238,9 @@ class Array:
         return RowVector(self)
 
     def _shape_with(self, other: Array) -> tuple[Term, ...]:
-        if getattr(other, "shape", None) != self.shape:
+        if list(map(variable_of, getattr(other, "shape", ()))) != list(
+            map(variable_of, self.shape)
+        ):
             raise Rejected("the two arrays differ in shape")
         return self.shape
 
@@ -235,7 +273,8 @@ class Definition:
     """
 
     def __init__(self, notation: str, parameters: Sequence[Operand], body: Operand) -> None:
-        self.parameters = list(parameters)
+        self.parameters = parameters = list(map(without_assumptions, parameters))
+        body = without_assumptions(body)
         sizes = [size for each_one in parameters for size in getattr(each_one, "shape", ())]
         hidden = [size for size in sizes if isinstance(size, Variable) and size not in parameters]
         self.sizes = list(dict.fromkeys(hidden))
@@ -250,12 +289,12 @@ class Definition:
         """The value of each parameter and each size, given the arguments."""
         if len(arguments) != len(self.parameters):
             raise Rejected(f"{self.abbreviation.notation} takes {len(self.parameters)} arguments")
-        pairs = list(zip(self.parameters, arguments, strict=True))
+        pairs = list(zip(self.parameters, map(received, arguments), strict=True))
         values: dict[Any, Term] = {term_of(mine): term_of(given) for mine, given in pairs}
         for mine, given in pairs:
             wanted, found = getattr(mine, "shape", ()), getattr(given, "shape", ())
             fit = len(wanted) == len(found) and all(
-                values.setdefault(size, actual) == actual
+                variable_of(values.setdefault(size, actual)) == variable_of(actual)
                 for size, actual in zip(wanted, found, strict=True)
                 if isinstance(size, Variable)
             )

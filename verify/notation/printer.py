@@ -38,6 +38,7 @@ from ..logic.terms import (
     Term,
     Variable,
 )
+from .assumptions import separated
 from .styles import Latex, Style
 
 Level = IntEnum("Level", "QUANTIFIER AND RELATION SUM OPERATOR PRODUCT POWER ATOM")
@@ -52,6 +53,12 @@ FUNCTIONS: dict[type, str] = {
 def text(term: Term) -> str:
     """The term in plain text."""
     return Printer(Style(), term.free).at(term, Level.QUANTIFIER)
+
+
+def represented(term: Term) -> str:
+    """The term as Python shows it: in plain text, with what its SymPy symbols assumed."""
+    plain, assumptions = separated(term)
+    return text(plain) + ", where " * bool(assumptions) + " and ".join(map(text, assumptions))
 
 
 def latex(term: Term) -> str:
@@ -200,7 +207,7 @@ class Printer:
             indices.append(fresh(variable, taken))
             taken.add(indices[-1])
         inner, body = replace(self, in_use=frozenset(taken), dropped=()), call(term, *indices)
-        if _is_whole(body, tuple(indices)):
+        if is_whole_array(body, tuple(indices)):
             return replace(inner, dropped=tuple(indices)).show(body)
         arrow = ", ".join(map(inner.loose, indices)) + self.style.plain(" ↦ ")
         return self.style.bracket(arrow + inner.loose(body)), Level.ATOM
@@ -292,7 +299,7 @@ def _starts_with_digit(term: Term) -> bool:
     return isinstance(term, Number)
 
 
-def _is_whole(body: Term, indices: tuple[Variable, ...]) -> bool:
+def is_whole_array(body: Term, indices: tuple[Variable, ...]) -> bool:
     """Is the body a linear combination of arrays, each at exactly these indices?"""
 
     def constant(term: Term) -> bool:
@@ -306,15 +313,15 @@ def _is_whole(body: Term, indices: tuple[Variable, ...]) -> bool:
                 is_array and body.args[-len(indices) :] == indices and all(map(constant, leading))
             )
         case Add():
-            return bool(body.args) and all(_is_whole(part, indices) for part in body.args)
+            return bool(body.args) and all(is_whole_array(part, indices) for part in body.args)
         case Mul():
             varying = [factor for factor in body.args if not constant(factor)]
-            return len(varying) == 1 and _is_whole(varying[0], indices)
+            return len(varying) == 1 and is_whole_array(varying[0], indices)
         case Sum(Lambda() as summand, low, high):
             return (
                 constant(low + high)
                 and not constant(summand)
                 and summand.first not in indices
-                and _is_whole(summand.body, indices)
+                and is_whole_array(summand.body, indices)
             )
     return False

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ..logic.polynomial import Polynomial
+from ..logic.normal import normal, normal_difference
+from ..logic.polynomial import Monomial, Polynomial
 from ..logic.substitution import call, index_for, unfold
 from ..logic.terms import (
+    INTEGER,
+    REAL,
     Abbreviation,
     Add,
     And,
     Apply,
     Each,
+    Eq,
     Lambda,
     Largest,
     Mul,
     Number,
+    Rejected,
+    Relation,
     Sum,
     Term,
     Variable,
@@ -82,6 +88,40 @@ def written_out(polynomial: Polynomial) -> Term:
         product_of(Number(c), sorted(atoms, key=lambda x: (len(x.args) > 0, isinstance(x, Sum))))
         for atoms, c in pairs
     )
+
+
+def spelled_as_in(polynomial: Polynomial, terms: Iterable[Term]) -> Term:
+    """The polynomial written out, with each atom spelled as the first of the terms that equals it."""
+    spelling: dict[Monomial, Term] = {}
+    for term in terms:
+        if term.sort in (INTEGER, REAL) and list(normal(term).coefficients.values()) == [1]:
+            spelling.setdefault(next(iter(normal(term).coefficients)), term)
+    pairs = polynomial.items()
+    return written_out(Polynomial((tuple(spelling.get((x,), x) for x in m), c) for m, c in pairs))
+
+
+def as_equation(zero: Term, writing: Iterable[Term] = ()) -> Term:
+    """ "zero = 0" with no minus sign, and with the terms in `writing` wherever they fit."""
+    written, pairs = [*writing, *subterms([zero], in_definitions=False)], normal(zero).items()
+    sides = (Polynomial((m, sign * c) for m, c in pairs if sign * c > 0) for sign in (1, -1))
+    return Eq(*(spelled_as_in(side, written) for side in sides))
+
+
+def difference_between(first: Term, second: Term) -> Term:
+    """The first term less the second, collected.
+
+    A relation counts as its right side less its left, and differs by 0 from a multiple of itself.
+    """
+    written = subterms([second, first], in_definitions=False)
+    if not isinstance(first, Relation) and not isinstance(second, Relation):
+        return spelled_as_in(normal(first - second), written)
+    if type(first) is not type(second):
+        raise Rejected(f"{first} and {second} are not relations of one kind")
+    ours, theirs = normal_difference(first), normal_difference(second)
+    ratios = (c / theirs.coefficients[m] for m, c in ours.items() if m in theirs.coefficients)
+    scales = [ratio for ratio in ratios if ratio > 0 or isinstance(first, Eq)]
+    options = [ours - theirs, *(x for scale in scales if (x := ours - theirs * scale) == 0)]
+    return spelled_as_in(min(options, key=lambda option: len(option.coefficients)), written)
 
 
 def shapes_in(term: Term) -> dict[Variable, list[Term | None]]:

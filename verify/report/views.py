@@ -15,6 +15,7 @@ from ..logic.certificate import BITS, Entries, read_terms, read_values, split_st
 from ..logic.evaluator import Evaluator
 from ..logic.terms import INTEGER, Abbreviation, Add, Apply, Lambda, Max, Mul, Number, Term
 from ..logic.values import Environment, Undefined, value
+from ..logic.verdicts import Verdict
 from ..notation.abbreviations import is_standard
 from ..notation.arrays import Array, n
 from ..notation.legibility import in_full
@@ -200,7 +201,17 @@ def first_false(result: Result, audit: AuditNotes) -> tuple[int | None, Line, in
     return next(false, None)
 
 
+def are_proved(result: Result, positions: list[int]) -> bool:
+    """Did the checker accept the proofs of these parts?"""
+    return bool(result.findings) and all(
+        result.findings[k].verdict == Verdict.PROVED for k in positions
+    )
+
+
 def formulas_in_proofs(notes: Notes) -> list[Term]:
     """The formula of every line that a claim's page shows."""
     lines = [line for part in notes.parts for line in part.lines]
-    return [line.formula for line in lines + [x for audit in notes.audits for x, _ in audit.lines]]
+    lines += [line for audit in notes.audits for line, _ in audit.lines]
+    return [line.formula for line in lines] + [
+        x for each in notes.derivations for _, x in each.steps
+    ]

@@ -66,6 +66,20 @@ class AuditNotes:
     lines: list[tuple[Line, int | None]] = field(default_factory=list)
 
 
+@dataclass
+class DerivationNotes:
+    """SymPy's steps, each with its words. The parts at the positions in `confirmed_by` prove them.
+
+    `printed` is what the paper has instead of the result, and `difference` is the result less that.
+    """
+
+    title: str
+    steps: list[tuple[str, Term]]
+    confirmed_by: list[int] = field(default_factory=list)
+    printed: Term | None = None
+    difference: Term | None = None
+
+
 @dataclass(frozen=True)
 class Observation:
     """Something that an experiment is said to show, whether it came out, and what was measured.
@@ -111,6 +125,7 @@ class Notes:
     parts: list[PartNotes] = field(default_factory=list)
     main: int = 0  # the part to quote
     uses: list[str] = field(default_factory=list)
+    derivations: list[DerivationNotes] = field(default_factory=list)
     audits: list[AuditNotes] = field(default_factory=list)
     observations: list[Observation] = field(default_factory=list)
     exhibits: list[tuple[str, list[Block]]] = field(default_factory=list)

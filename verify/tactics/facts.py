@@ -14,6 +14,7 @@ from ..logic.substitution import head_form, unfold
 from ..logic.terms import (
     FALSE,
     FORMULA,
+    And,
     Each,
     Eq,
     Forall,
@@ -24,7 +25,8 @@ from ..logic.terms import (
     Variable,
     as_term,
 )
-from ..notation.arrays import Operand, symbol_name, term_of
+from ..notation.arrays import Operand, received, symbol_name, variable_of
+from ..notation.assumptions import separated
 from ..notation.printer import text
 from ..notation.structure import is_abbreviated
 from . import derived
@@ -57,11 +59,11 @@ class Fact:
         (`alpha_1=…`), or given in order. Any that remain stand for themselves.
         """
         facts = [each for each in arguments if isinstance(each, Fact)]
-        terms = [term_of(each) for each in arguments if not isinstance(each, Fact)]
+        terms = [variable_of(each) for each in arguments if not isinstance(each, Fact)]
         theorem, scope = self.theorem, current().scope
         variables, premises, _ = split_statement(theorem.formula)
         named = {symbol_name(name): value for name, value in named.items()}
-        values = {v: term_of(named.pop(v.name)) for v in variables if v.name in named}
+        values = {v: variable_of(named.pop(v.name)) for v in variables if v.name in named}
         if named:
             raise Rejected(f"the fact has no variable called {', '.join(named)}")
         _read_off(premises, [fact.formula for fact in facts], set(variables), values)
@@ -87,7 +89,7 @@ class Fact:
         """One part of a conjunction: the one that says this, or the one at this place from 0."""
         if isinstance(part, int):
             return Fact(rules.conjunct(self.theorem, Number(part)), self.names)
-        pending = [self.theorem]
+        pending, part = [self.theorem], variable_of(part)
         for theorem in pending:
             if same(theorem.formula, part):
                 return Fact(derived.stated_as(theorem, part), self.names)
@@ -98,7 +100,7 @@ class Fact:
         """Both sides times a term; or, of two inequalities, the product of their differences."""
         if isinstance(other, Fact):
             return Fact(derived.multiplied(self.theorem, other.theorem), self.names + other.names)
-        factor, relation = as_term(other), head_form(self.formula)
+        factor, relation = variable_of(other), head_form(self.formula)
         left, right = (factor * side for side in relation.args)
         if isinstance(relation, Eq):
             return Fact(rules.combine(Eq(left, right), factor, self.theorem), self.names)
@@ -114,9 +116,10 @@ class Hypothesis(Fact):
     """An assumption. Reports give its `name` where a line uses it, and its `remark` beside it."""
 
     def __init__(self, formula: Term, name: str = "", remark: str = "") -> None:
-        if as_term(formula).sort != FORMULA:
+        self.assumed, self.implicit = separated(as_term(formula))  # SymPy's symbols may assume more
+        if self.assumed.sort != FORMULA:
             raise Rejected("a hypothesis is a formula")
-        self.assumed, self.name, self.remark = formula, name, remark
+        self.name, self.remark = name, remark
         self.names = (name,) if name else ()
 
     @cached_property
@@ -135,16 +138,35 @@ Given: TypeAlias = Term | Hypothesis | HasHypotheses | Sequence[object]  # lists
 
 
 def hypotheses_of(given: Given) -> list[Hypothesis]:
-    """Flatten formulas, hypotheses, lists, and objects that have `hypotheses`; drop repeats."""
-    if isinstance(given, Hypothesis):
-        return [given]
-    if not isinstance(given, list | tuple):
-        return hypotheses_of(getattr(given, "hypotheses", None) or Hypothesis(as_term(given)))
+    """Flatten formulas, hypotheses, lists, and objects that have `hypotheses`; drop repeats.
+
+    What a SymPy symbol assumes stands before the first hypothesis that has the symbol.
+    """
     found: dict[Term, Hypothesis] = {}
-    for item in given:
-        for hypothesis in hypotheses_of(item):
-            found.setdefault(hypothesis.assumed, hypothesis)
+
+    def add(item: object) -> None:
+        if isinstance(item, Hypothesis):
+            add(item.implicit)
+            found.setdefault(item.assumed, item)
+        elif isinstance(item, list | tuple):
+            for part in item:
+                add(part)
+        else:
+            add(getattr(item, "hypotheses", None) or Hypothesis(stated(item, list(found))))
+
+    add(given)
     return list(found.values())
+
+
+def stated(formula: object, known: Sequence[Term]) -> Term:
+    """A statement's hypothesis or conclusion as a term. SymPy must not have decided it already."""
+    term = as_term(received(formula, known))
+    if hasattr(formula, "free_symbols") and term in (And(), FALSE):
+        raise Rejected(
+            f"SymPy has already turned a formula into {formula}, so nothing is left to state. "
+            "Write it as Le(a, b, evaluate=False), or leave out a hypothesis that a symbol assumes."
+        )
+    return term
 
 
 def _read_off(

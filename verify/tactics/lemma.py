@@ -12,7 +12,7 @@ from .facts import Fact, Given
 from .operators import OPERATOR_LEMMAS
 from .scope import Scope
 from .state import Body, ProofState
-from .statement import Statement
+from .statement import Deferred, Statement
 
 
 def new_scope() -> Scope:
@@ -25,8 +25,8 @@ class Lemma(Statement, Fact):
 
     def __init__(
         self,
-        given: Given,
-        shows: Term,
+        given: Deferred[Given],
+        shows: Deferred[Term],
         body: Body | None = None,
         name: str = "",
         variables: Sequence[Operand] = (),

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..logic.normal import normal, normal_difference
-from ..logic.polynomial import Monomial, Polynomial
+from ..logic.normal import normal_difference
 from ..logic.rules import Theorem
 from ..logic.substitution import head_form
 from ..logic.terms import Eq, Rejected, Relation, Term
 from ..notation.printer import text
-from ..notation.structure import written_out
+from ..notation.structure import spelled_as_in
 from .nonlinear_arithmetic import numeric_parts
 
 
@@ -38,16 +37,5 @@ class Stuck(Rejected):
                 if monomial and (weight > 0 or isinstance(fact, Eq)):
                     options.append(rest - normal_difference(fact) * weight)
             rest = min(reversed(options), key=lambda option: len(option.coefficients))
-        return self._as_written(rest)
-
-    def _as_written(self, polynomial: Polynomial) -> Term:
-        """With the author's own spelling of each atom."""
         sides = [side for relation in (self.goal, *self.given) for side in relation.args]
-        spelling: dict[Monomial, Term] = {}
-        for part in numeric_parts(sides):
-            if list(normal(part).coefficients.values()) == [1]:
-                spelling.setdefault(next(iter(normal(part).coefficients)), part)
-        pairs = polynomial.items()
-        return written_out(
-            Polynomial((tuple(spelling.get((x,), x) for x in m), c) for m, c in pairs)
-        )
+        return spelled_as_in(rest, numeric_parts(sides))

@@ -2,42 +2,80 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from inspect import isroutine
+from typing import TypeVar
 
 from ..logic.domains import domain
 from ..logic.rules import Theorem
-from ..logic.terms import And, Forall, Implies, Rejected, Term, Variable, as_term, forall, implying
-from ..notation.arrays import Operand, term_of
+from ..logic.terms import And, Forall, Implies, Rejected, Term, Variable, forall, implying
+from ..notation.arrays import Operand, variable_of
+from ..notation.assumptions import separated
 from ..notation.structure import variables_in
-from .facts import Given, hypotheses_of
+from .facts import Given, Hypothesis, hypotheses_of, stated
 from .goals import prove
 from .residual import Stuck
 from .scope import Scope
 from .state import Body, ProofState, generalised
 
+T = TypeVar("T")
+Deferred = T | Callable[[], T]
+
 
 class Statement:
     """The hypotheses in `given` imply `shows`. `variables` puts some of its variables first.
 
-    `at_most` caps the integers of the instances on which it is tried.
+    Either may be a function that returns it, which is not called until the statement is used. So
+    what SymPy derives costs nothing to a command that only imports it. `at_most` caps the integers
+    of the instances on which the statement is tried.
     """
 
     def __init__(
         self,
-        given: Given,
-        shows: Term,
+        given: Deferred[Given],
+        shows: Deferred[Term],
         variables: Sequence[Operand] = (),
         at_most: Mapping[Variable, int] | None = None,
     ) -> None:
-        self.given, self.shows, self.at_most = hypotheses_of(given), as_term(shows), at_most or {}
-        if isinstance(self.shows, Implies | Forall):
-            self.shows = And(self.shows)  # so that its premises are not taken for hypotheses
-        self.premises = [hypothesis.assumed for hypothesis in self.given]
+        self._as_written, self._first = (given, shows), list(map(variable_of, variables))
+        self.at_most = {variable_of(x): cap for x, cap in (at_most or {}).items()}
+        if not any(map(isroutine, self._as_written)):
+            _ = self.variables  # so that a mistake is reported at the author's line
+
+    @cached_property
+    def _parts(self) -> tuple[list[Hypothesis], Term]:
+        given, shows = (each() if isroutine(each) else each for each in self._as_written)
+        given = hypotheses_of(given)
+        shows, implicit = separated(stated(shows, [each.assumed for each in given]))
+        if isinstance(shows, Implies | Forall):
+            shows = And(shows)  # so that its premises are not taken for hypotheses
+        missing = [each for each in implicit if each not in (x.assumed for x in given)]
+        return hypotheses_of([missing, given]), shows
+
+    @property
+    def given(self) -> list[Hypothesis]:
+        return self._parts[0]
+
+    @property
+    def shows(self) -> Term:
+        return self._parts[1]
+
+    @cached_property
+    def premises(self) -> list[Term]:
+        return [hypothesis.assumed for hypothesis in self.given]
+
+    @cached_property
+    def variables(self) -> list[Variable]:
         appearing = variables_in(And(*self.premises, self.shows))
-        self.variables = list(dict.fromkeys([*map(term_of, variables), *appearing]))
-        if len({variable.name for variable in self.variables}) < len(self.variables):
-            raise Rejected("two variables of different sorts share a name")
+        variables = list(dict.fromkeys([*self._first, *appearing]))
+        names = [variable.name for variable in variables]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise Rejected(
+                f"two variables of different sorts share a name, {repeated[0]}. "
+                "If it is a SymPy symbol for a size, give it integer=True."
+            )
+        return variables
 
     @cached_property
     def formula(self) -> Term:

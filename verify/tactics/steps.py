@@ -12,7 +12,7 @@ from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem
 from ..logic.substitution import call, head_form
 from ..logic.terms import FALSE, And, Each, Eq, Lambda, Le, Lt, Not, Number, Term, Variable, as_term
-from ..notation.arrays import Extent, Operand, ends_of, term_of
+from ..notation.arrays import Extent, Operand, ends_of, variable_of, without_assumptions
 from ..notation.lines import Line
 from ..notation.printer import text
 from ..notation.structure import written_out
@@ -30,10 +30,17 @@ def _listed(facts: Facts) -> list[Fact]:
     return [facts] if isinstance(facts, Fact) else list(facts)
 
 
+def _line(formula: Operand) -> Term:
+    """A line as it was received. What its SymPy symbols assume holds only if the statement has it."""
+    if not hasattr(formula, "free_symbols"):
+        return without_assumptions(as_term(formula))
+    return without_assumptions(formula, [each.formula for each in current().scope.relations])
+
+
 def _proved(goal: Term, by: Facts, rewriting: Facts) -> Theorem:
     scope = replace(current().scope, rewrites=tuple(fact.theorem for fact in _listed(rewriting)))
     try:
-        return prove(as_term(goal), scope, [fact.theorem for fact in _listed(by)])
+        return prove(goal, scope, [fact.theorem for fact in _listed(by)])
     except Stuck as stuck:
         stuck.line = goal
         raise
@@ -52,7 +59,7 @@ def know(*facts: Fact) -> None:
 
 def derive(goal: Term, by: Facts = (), rewriting: Facts = ()) -> Fact:
     """Prove a goal as `have` does, and return the fact, but leave the step out of the report."""
-    return _keep(_proved(goal, by, rewriting))
+    return _keep(_proved(_line(goal), by, rewriting))
 
 
 def have(
@@ -65,7 +72,8 @@ def have(
     """
     state = current()
     names = [name for fact in _listed(by) + _listed(rewriting) for name in fact.names]
-    line = Line(as_term(goal), _reason(why, names), len(state.contexts))
+    line = Line(_line(goal), _reason(why, names), len(state.contexts))
+    correction = None if correction is None else _line(correction)
     return _keep(state.establish(line, lambda each: _proved(each, by, rewriting), correction))
 
 
@@ -94,11 +102,12 @@ class calc:
     """A chain a = b ≤ c …: calc(a).eq(b, by=…).le(c, by=…). Each link takes what `have` takes."""
 
     def __init__(self, start: Operand) -> None:
-        self.end, self.linked = as_term(start), False
+        self.end, self.linked = _line(start), False
 
     def _link(
         self, relation: type[Term], term: Operand, correction: Operand | None = None, **how: Any
     ) -> Self:
+        term = _line(term)
         mended = None if correction is None else relation(self.end, correction)
         have(relation(self.end, term), correction=mended, **how)
         current().lines[-1].continues = self.linked
@@ -155,15 +164,18 @@ class _InRange(Context):
 
 def fix(index: Variable, extent: Extent) -> Block:
     """`with fix(i, n):` proves its last line for each i from 1 to n; `(a, b)` is another range."""
-    scope, (low, high) = current().scope, ends_of(extent)
+    scope, index, (low, high) = current().scope, variable_of(index), map(_line, ends_of(extent))
     context = _InRange([index], in_range(index, low, high), scope)
     return Block("Whenever", context.premise, context, scope.fixing(index, low, high))
 
 
 def suppose(*premises: Term, for_any: Sequence[Operand] = ()) -> Block:
     """`with suppose(p):` proves that p implies its last line, whatever `for_any` stand for."""
-    scope, premise = current().scope, premises[0] if len(premises) == 1 else And(*premises)
-    variables, words = [term_of(variable) for variable in for_any], "Suppose"
+    scope, premise = (
+        current().scope,
+        _line(premises[0]) if len(premises) == 1 else And(*map(_line, premises)),
+    )
+    variables, words = list(map(variable_of, for_any)), "Suppose"
     if variables:
         words = f"For any {', '.join(map(text, variables))}{' with' * bool(premises)}"
     inner = scope.knowing([rules.assume(premise)])
@@ -175,7 +187,8 @@ def induction(k: Variable, claim: Term, start: Term | int = 0, base: Facts = ())
 
     The first case is proved from what is known and the facts in `base`.
     """
-    scope, predicate, start = current().scope, Lambda(k, claim), as_term(start)
+    k, claim, start = variable_of(k), _line(claim), _line(start)
+    scope, predicate = current().scope, Lambda(k, claim)
     first, premise = _proved(call(predicate, start), base, ()), And(start <= k, claim)
 
     def conclude(_: Theorem) -> Theorem:

@@ -1,0 +1,353 @@
+"""From SymPy's expressions to terms. Nothing is simplified, and what has no exact meaning is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ..logic import terms
+from ..logic.substitution import call, fresh
+from ..logic.terms import INTEGER, REAL, Family, Rejected, Term, Variable, as_term
+from . import abbreviations
+from .arrays import Array, each, entrywise, indices_for, summation, symbol_name
+from .assumptions import assuming, plainly_follows, separated
+from .folding import folded
+from .structure import product_of
+from .sympy_nodes import ForAll, ForEach, MaxOver
+
+_SIGNS: dict[str, Callable[[Term], Term]] = {
+    "zero": lambda x: terms.Eq(x, 0),
+    "positive": lambda x: x >= 1 if x.sort == INTEGER else x > 0,
+    "negative": lambda x: x < 0,
+    "nonnegative": lambda x: x >= 0,
+    "nonpositive": lambda x: x <= 0,
+    "nonzero": lambda x: terms.Not(terms.Eq(x, 0)),
+}
+_RELATIONS: dict[str, Callable[[Term, Term], Term]] = {
+    "<=": Term.__le__, "<": Term.__lt__, ">=": Term.__ge__, ">": Term.__gt__, "==": terms.Eq,
+    "!=": lambda x, y: terms.Not(terms.Eq(x, y)),
+}  # fmt: skip
+_OPERATORS: dict[Any, Callable[..., Term]] = {
+    sympy.exp: terms.Exp,
+    sympy.log: lambda x, base=None: (
+        terms.Log(x) if base is None else terms.Log(x) / terms.Log(base)
+    ),
+    sympy.ceiling: terms.Ceiling,
+    sympy.floor: abbreviations.floor,
+    sympy.Abs: abbreviations.absolute,
+    sympy.Max: lambda *operands: reduce(terms.Max, operands),
+    sympy.Min: lambda *operands: reduce(abbreviations.Min, operands),
+    sympy.KroneckerDelta: lambda i, j: _delta(i, j),
+    sympy.UnevaluatedExpr: lambda x: x,
+    sympy.And: terms.And,
+    sympy.Not: terms.Not,
+    sympy.Implies: terms.Implies,
+    sympy.Or: lambda *options: terms.implying(list(map(terms.Not, options[:-1])), options[-1]),
+    sympy.Equivalent: lambda *all: terms.And(*map(terms.Implies, all, (*all[1:], all[0]))),
+    type(sympy.true): terms.And,
+    type(sympy.false): lambda: terms.FALSE,
+    type(sympy.E): lambda: terms.Exp(1),
+}
+
+
+def from_sympy(expression: Any, given: Sequence[Term] = ()) -> Any:
+    """A SymPy expression or relation as a term, and a matrix as an array. Raises Rejected.
+
+    A symbol is real unless it is an integer or a size. Its assumption, such as positive=True, goes
+    with it, and is a hypothesis of any statement that it enters. A reversed Sum keeps SymPy's
+    meaning, unless its limits are in order by the assumptions or by a formula in `given`.
+
+    >>> p = sympy.Symbol("p", positive=True)
+    >>> from_sympy(p + 1 / p >= 2)
+    p + 1/p ≥ 2, where p > 0
+    """
+    if not hasattr(expression, "free_symbols"):
+        return expression if isinstance(expression, Array) else as_term(expression)
+    expression = sympy.sympify(expression, strict=True)
+    found = _Import(given, _sizes_in(expression), _names_in(expression)).whole(expression)
+    for index in sorted(expression.free_symbols, key=str, reverse=True):
+        if isinstance(index, sympy.Idx) and getattr(found, "sort", "") == terms.FORMULA:
+            if index.upper is None:
+                raise Rejected(f"the index {index} has no range; write Idx('{index}', (1, n))")
+            extent = from_sympy(index.lower), from_sympy(index.upper)
+            found = each(from_sympy(index), extent, found)
+    return found
+
+
+def _sizes_in(expression: Any) -> set[Any]:
+    """The symbols that stand where only an integer can."""
+    places = [
+        *(size for x in expression.atoms(sympy.MatrixExpr, sympy.IndexedBase) for size in x.shape or ()),
+        *(at for x in expression.atoms(sympy.Indexed, MatrixElement) for at in x.indices),
+        *(end for x in expression.atoms(sympy.Sum) for limit in x.limits for end in limit),
+    ]  # fmt: skip
+    return {place for place in places if place.is_Symbol} | {
+        part for place in places if place.is_Add for part in place.args if part.is_Symbol
+    }
+
+
+def _names_in(expression: Any) -> frozenset[Variable]:
+    """The free symbols' names. SymPy tells two of one name apart, and a reader could not."""
+    kinds = sympy.Symbol, sympy.MatrixSymbol
+    symbols = {each for each in expression.free_symbols if isinstance(each, kinds)}
+    names = sorted(symbol_name(each.name) for each in symbols)
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise Rejected(
+            f"two different symbols are called {repeated[0]}; do their assumptions agree?"
+        )
+    return frozenset(Variable(name, REAL) for name in names)
+
+
+def _delta(i: Term, j: Term) -> Term:
+    if not i.sort == j.sort == INTEGER:
+        raise Rejected("KroneckerDelta takes integers")
+    return terms.Max(0, 1 - (i - j) ** 2)
+
+
+def _assumed(symbol: Any, term: Term, integer: bool) -> Term | None:
+    """What the symbol's assumptions say of the term, beyond its sort."""
+    sign = next((name for name in _SIGNS if getattr(symbol, f"is_{name}")), None)
+    flags = {"integer" if integer else "real": True} | ({sign: True} if sign else {})
+    understood = sympy.Symbol("x", **flags).assumptions0.items()
+    if others := sorted(symbol.assumptions0.items() - understood, key=lambda pair: not pair[1]):
+        name, value = others[0]
+        raise Rejected(f"{symbol} has {name}={value}; only integer, real and signs can be assumed")
+    return _SIGNS[sign](term) if sign else None
+
+
+@dataclass(frozen=True)
+class _Import:
+    known: Sequence[Term]
+    sizes: set[Any]
+    taken: frozenset[Variable]
+    bound: Mapping[Any, Variable] = field(default_factory=dict)
+
+    def whole(self, expression: Any) -> Any:
+        """A matrix of one column or row is a vector, and one of a single entry is a number."""
+        if isinstance(expression, sympy.IndexedBase):
+            if expression.shape is None:
+                raise Rejected(f"the array {expression} needs its shape=")
+            shape = tuple(map(self.of, expression.shape))
+            return Array(self.family(expression, len(shape)), shape)
+        if not _is_matrix(expression) or expression.shape == (1, 1):
+            return self.of(expression)
+        shape = [self.of(size) for size in expression.shape if size != 1]
+        first, second = [1] * (expression.rows == 1), [1] * (expression.cols == 1)
+
+        def entry(*at: Term) -> Term:
+            return folded(self.entry(expression, *map(as_term, (*first, *at, *second))))
+
+        return entrywise(shape, entry, *self.taken)
+
+    def of(self, expression: Any) -> Term:
+        operands = expression.args
+        match expression:
+            case sympy.Rational():
+                return as_term(expression)
+            case sympy.Symbol() | sympy.Idx():
+                return self.variable(expression)
+            case sympy.Indexed():
+                return self.indexed(expression)
+            case AppliedUndef():
+                sort = Family((REAL,) * len(operands), INTEGER if expression.is_integer else REAL)
+                if any(getattr(expression, f"is_{sign}") for sign in _SIGNS):
+                    raise Rejected(f"say what {expression.func} is assumed to be in given=")
+                return call(Variable(symbol_name(expression.name), sort), *map(self.of, operands))
+            case _ if _is_matrix(expression):
+                if expression.shape != (1, 1):
+                    raise Rejected(f"{expression} is a matrix, where a number is needed")
+                return folded(self.entry(expression, as_term(1), as_term(1)))
+            case MatrixElement():
+                at = (self.of(index + 1) for index in expression.indices)  # SymPy counts from 0
+                return folded(self.entry(expression.parent, *at))
+            case sympy.Trace():
+                size, (i,) = self.of(operands[0].rows), self.indices(1)
+                return folded(summation(i, size, self.taking(i).entry(operands[0], i, i)))
+            case sympy.Add():
+                parts = expression.as_ordered_terms()
+                parts.sort(key=lambda part: part.could_extract_minus_sign())
+                return terms.Add(*map(self.of, parts))
+            case sympy.Mul():
+                return self.product(expression)
+            case sympy.Pow():
+                return self.power(*operands)
+            case sympy.Sum():
+                return self.sum(expression.function, expression.limits)
+            case sympy.Rel():
+                return self.relation(expression.rel_op, *map(self.whole, operands))
+            case MaxOver() | ForEach():
+                inner, index = self.binding(operands[0].variables[0], INTEGER)
+                operator = terms.Largest if isinstance(expression, MaxOver) else terms.Each
+                family = terms.Lambda(index, inner.of(operands[0].expr))
+                return operator(family, *map(self.of, operands[1:]))
+            case ForAll():
+                return self.quantified(*operands)
+            case sympy.Float():
+                raise Rejected(f"{float(expression)} is a float; write 1/3 as Rational(1, 3)")
+        if type(expression) not in _OPERATORS:
+            raise Rejected(f"SymPy's {type(expression).__name__} has no term: {expression}")
+        return _OPERATORS[type(expression)](*map(self.of, operands))
+
+    def variable(self, symbol: Any) -> Term:
+        if symbol in self.bound:
+            return self.bound[symbol]
+        integer = bool(symbol.is_integer) or symbol in self.sizes
+        variable = Variable(symbol_name(symbol.name), INTEGER if integer else REAL)
+        assumption = _assumed(getattr(symbol, "label", symbol), variable, integer)
+        return variable if assumption is None else assuming(variable, assumption)
+
+    def family(self, base: Any, axes: int) -> Variable:
+        sort = Family((INTEGER,) * axes, INTEGER if base.is_integer else REAL)
+        return self.bound[base] if base in self.bound else Variable(symbol_name(base.name), sort)
+
+    def indexed(self, entry: Any) -> Term:
+        base, family = entry.base, self.family(entry.base, entry.rank)
+        term = call(family, *map(self.of, entry.indices))
+        if _assumed(base, term, bool(base.is_integer)) is None:
+            return term
+        whole = self.whole(base)  # the assumption is on each entry, which takes the shape
+        every = whole.entries_satisfy(lambda x, _: _assumed(base, x, bool(base.is_integer)), 0)
+        return assuming(term, every)
+
+    def product(self, expression: Any) -> Term:
+        coefficient, rest = expression.as_coeff_Mul(rational=True)
+        above, below = [], []
+        for factor in rest.as_ordered_factors():
+            if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+                below.append(self.power(factor.base, -factor.exp))
+            else:
+                above.append(self.of(factor))
+        divisor = [terms.Inverse(product_of(as_term(1), below))] if below else []
+        return product_of(as_term(coefficient), [*above, *divisor])
+
+    def power(self, base: Any, exponent: Any) -> Term:
+        if exponent == 1:
+            return self.of(base)
+        if exponent.is_Rational and exponent < 0:
+            return terms.Inverse(self.power(base, -exponent))
+        if exponent.is_Rational and exponent.q == 2:
+            root = terms.Sqrt(self.of(base))
+            return root if exponent.p == 1 else root**exponent.p
+        if (raised := self.of(exponent)).sort != INTEGER:
+            return abbreviations.real_power(self.of(base), raised)
+        return self.of(base) ** raised
+
+    def sum(self, summand: Any, limits: Sequence[Any]) -> Term:
+        """SymPy's sum from a to b is ours, less ours from b + 1 to a − 1. One of the two is empty."""
+        if not limits:
+            return self.of(summand)
+        symbol, first, last = limits[-1]
+        clamped = isinstance(last, sympy.Max) and first - 1 in last.args
+        last = sympy.Max(*(x for x in last.args if x != first - 1)) if clamped else last
+        low, high = self.integer(first), self.integer(last)
+        inner, index = self.binding(symbol, INTEGER)
+        plain_low, plain_high = separated(low)[0], separated(high)[0]
+        in_order = plainly_follows(plain_low - 1 <= plain_high, self.known)
+        if clamped or in_order or (last - first + 1).is_nonnegative:
+            inner = replace(inner, known=[*self.known, plain_low <= index, index <= plain_high])
+            return summation(index, (low, high), inner.sum(summand, limits[:-1]))
+        body, reverse = inner.sum(summand, limits[:-1]), (high + 1, self.integer(first - 1))
+        return summation(index, (low, high), body) - summation(index, reverse, body)
+
+    def integer(self, expression: Any) -> Term:
+        if isinstance(expression, sympy.Max | sympy.Min) and expression.is_integer:
+            return terms.Ceiling(self.of(expression))  # ours is real, even of integers
+        if (term := self.of(expression)).sort != INTEGER:
+            raise Rejected(f"{expression} must be an integer; give its symbols integer=True")
+        return term
+
+    def relation(self, sign: str, left: Any, right: Any) -> Term:
+        if not isinstance(left, Array) and not isinstance(right, Array):
+            return _RELATIONS[sign](left, right)
+        if sign == "!=":
+            return terms.Not(self.relation("==", left, right))
+        if isinstance(left, Array):
+            return left.entries_satisfy(_RELATIONS[sign], right)
+        return right.entries_satisfy(lambda x, y: _RELATIONS[sign](y, x), left)
+
+    def quantified(self, symbol: Any, body: Any) -> Term:
+        sort: Any = INTEGER if symbol.is_integer else REAL
+        if isinstance(symbol, sympy.IndexedBase):
+            ranks = [entry.rank for entry in body.atoms(sympy.Indexed) if entry.base == symbol]
+            sort = Family((INTEGER,) * max(ranks, default=1), sort)
+        inner, variable = self.binding(symbol, sort)
+        return terms.forall([variable], inner.of(body))
+
+    def binding(self, symbol: Any, sort: Any) -> tuple[_Import, Variable]:
+        names = [symbol_name(symbol.name), *"ijkl" * (sort == INTEGER)]
+        options = (fresh(Variable(name, sort), self.taken) for name in names)
+        variable = min(options, key=lambda option: option.name.count("'"))
+        known = [each for each in self.known if variable not in each.free]
+        inner = replace(self.taking(variable), known=known, bound={**self.bound, symbol: variable})
+        return inner, variable
+
+    def taking(self, *variables: Variable) -> _Import:
+        return replace(self, taken=self.taken | set(variables))
+
+    def indices(self, count: int, *mentioned: Term) -> list[Variable]:
+        return indices_for(count, [*self.taken, *mentioned])
+
+    def entry(self, matrix: Any, i: Term, j: Term) -> Term:
+        """The entry of a matrix expression, in the row i and the column j, counted from 1."""
+        match matrix:
+            case sympy.MatrixSymbol():
+                at = [index for index, size in zip((i, j), matrix.shape, strict=True) if size != 1]
+                sort = Family((INTEGER,) * len(at), REAL) if at else REAL
+                variable = Variable(symbol_name(matrix.name), sort)
+                return call(variable, *at) if at else variable
+            case sympy.MatrixBase():
+                rows = [list(map(self.of, row)) for row in matrix.tolist()]
+                if matrix.shape == (1, 1):
+                    return rows[0][0]
+                if 1 in matrix.shape:
+                    vector = abbreviations.listed([x for row in rows for x in row])
+                    return vector[j if matrix.rows == 1 else i]
+                return abbreviations.listed(rows)[i, j]
+            case sympy.Transpose() | sympy.Adjoint():
+                return self.entry(matrix.arg, j, i)
+            case sympy.MatAdd():
+                return terms.Add(*(self.entry(part, i, j) for part in matrix.args))
+            case sympy.HadamardProduct():
+                return terms.Mul(*(self.entry(part, i, j) for part in matrix.args))
+            case sympy.MatMul():
+                scalar, factors = matrix.as_coeff_matrices()
+                return product_of(self.of(scalar), [self.chain(factors, i, j)])
+            case sympy.MatPow() if matrix.exp.is_Integer and matrix.exp > 0:
+                return self.chain([matrix.base] * int(matrix.exp), i, j)
+            case sympy.ZeroMatrix() | sympy.OneMatrix():
+                return as_term(int(isinstance(matrix, sympy.OneMatrix)))
+            case sympy.Identity() | sympy.DiagMatrix():
+                return self.diagonal(matrix, i) * _delta(i, j)
+        raise Rejected(f"SymPy's {type(matrix).__name__} has no term: {matrix}")
+
+    def diagonal(self, matrix: Any, i: Term) -> Term:
+        if isinstance(matrix, sympy.Identity):
+            return as_term(1)
+        vector = matrix.args[0]
+        return self.entry(vector if vector.cols == 1 else vector.T, i, as_term(1))
+
+    def chain(self, factors: Sequence[Any], i: Term, j: Term) -> Term:
+        """An entry of a product of matrices. A diagonal factor needs no sum."""
+        first, *rest = factors
+        diagonals = sympy.Identity, sympy.DiagMatrix
+        if not rest:
+            return self.entry(first, i, j)
+        if isinstance(first, diagonals):
+            return self.diagonal(first, i) * self.chain(rest, i, j)
+        if isinstance(rest[-1], diagonals):
+            return self.chain(factors[:-1], i, j) * self.diagonal(rest[-1], j)
+        if first.cols == 1:
+            return self.entry(first, i, as_term(1)) * self.chain(rest, as_term(1), j)
+        (k,) = self.indices(1, i, j)
+        inner = self.taking(k)
+        return summation(k, self.of(first.cols), inner.entry(first, i, k) * inner.chain(rest, k, j))
+
+
+def _is_matrix(expression: Any) -> bool:
+    return isinstance(expression, sympy.MatrixExpr | sympy.MatrixBase)
