@@ -1,60 +1,133 @@
+from dataclasses import replace
+
 import pytest
 from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify.authoring import Eq, Exp, Program, array, each, real, squared_norm, summation, total
+from verify.authoring import And, Claim, Eq, Exp, Program, squared_norm, tabulate, total
+from verify.claims.runner import check_claims
 from verify.convex import lemke
+from verify.convex.duality import Duality
+from verify.convex.program import Indexed
 from verify.crosschecks.falsifier import attack
-from verify.library.svm import HALF, C, alpha, d, hard_margin, i, n, phi, xi, y
+from verify.library.svm import HALF, C, alpha, gram, i, j, n, phi, xi, y
 from verify.logic.evaluator import Evaluator, Problem
+from verify.logic.normal import normal, same
 from verify.logic.polynomial import Polynomial
 from verify.logic.terms import Rejected
-from verify.notation.printer import text
+from verify.report.markdown import render
 from verify.tactics.lemma import Lemma
 
-w, r, b = array("w", d), array("r", n), real("b")
-HINGE = Program(
-    "Hinge",
-    parameters=[phi, y, C],
-    variables=[w, b, xi],
-    minimise=HALF * squared_norm(w) + C * total(xi),
-    subject_to={alpha: each(i, n, 1 - y[i] * (w.T @ phi[i] + b) <= xi[i]), r: xi >= 0},
-    given=C > 0,
-)
-SIMPLEX = Program(
-    "Fit",
-    parameters=[phi, y],
-    variables=[w],
-    minimise=summation(i, n, (w.T @ phi[i] - y[i]) ** 2),
-    subject_to=[Eq(total(w), 1), w >= 0],
-)
-LINEAR = Program("LP", parameters=[y], variables=[r], maximise=y.T @ r, subject_to=[r >= 0, r <= 1])
+from .programs import HINGE, PROGRAMS, RIDGE, b, lam, r, slack_primal, w
+
+LEMMAS = ["expansion", "solving", "sufficiency", "dual_is_minimum", "no_gap"]
+q = alpha.T @ gram(phi, y) @ alpha
 
 
-@pytest.mark.parametrize("program", [HINGE, SIMPLEX, LINEAR, hard_margin], ids=lambda p: p.name)
-@pytest.mark.parametrize("name", ["expansion", "sufficiency", "dual_is_minimum", "no_gap"])
-def test_duality_is_proved_and_holds_on_instances(program, name):
-    derived = getattr(program.duality, name)
-    assert derived.theorem.formula == derived.formula and not derived.theorem.assumptions
-    attacked = attack(derived, seed=0, draws=15)
-    assert attacked.held and not attacked.counterexample
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda program: program.name)
+def test_duality_is_proved_and_holds_on_instances(program):
+    derived = program.duality
+    for lemma in [*(getattr(derived, name) for name in LEMMAS), derived.slackness_identity()]:
+        assert lemma.theorem.formula == lemma.formula and not lemma.theorem.assumptions
+        attacked = attack(lemma, seed=0, draws=10)
+        assert attacked.held and not attacked.counterexample
 
 
 def test_variables_that_enter_linearly_become_constraints_of_the_dual():
     dual = HINGE.duality.dual
     assert dual.variables == [alpha]
-    constraints = [text(constraint) for constraint in dual.feasibility.args]
-    assert constraints[:2] == ["∀i ∈ [n]: α[i] ≥ 0", "∀i ∈ [n]: C − α[i] ≥ 0"]
-    assert constraints[2].endswith("= 0") and "y[" in constraints[2]
+    assert same(dual.feasibility, And(alpha >= 0, alpha <= C, Eq(y.T @ alpha, 0)))
+    assert normal(dual.objective) == normal(total(alpha) - q / 2)
 
 
-@pytest.mark.parametrize("objective", [-squared_norm(w), total(w) ** 3, Exp(total(w))])
-def test_a_program_that_is_not_a_convex_quadratic_gets_no_proof(objective):
+def test_ridge_regression_is_solved_for_w_though_its_coefficient_is_a_symbol():
+    K = tabulate({i: n, j: n}, phi[i].T @ phi[j])
+    textbook = y.T @ alpha - HALF * (alpha.T @ K @ alpha) / lam - HALF * squared_norm(alpha)
+    assert RIDGE.duality.dual.variables == [alpha]
+    assert normal(RIDGE.duality.dual.objective) == normal(textbook)
+
+
+@pytest.mark.parametrize("multiple", [HALF, 1, 3])
+def test_the_dual_and_the_identity_change_with_the_primal(multiple):
+    derived, penalty = slack_primal(multiple * C).duality, multiple * C * squared_norm(xi)
+    assert normal(derived.dual.objective) == normal(total(alpha) - q / 2 - penalty)
+    assert same(derived.dual.feasibility, And(alpha >= 0, alpha <= 2 * multiple * C * xi))
+    assert same(derived.slackness_identity([q]).shows, Eq(total(alpha), q + 2 * penalty))
+
+
+def doubled(slopes):
+    return [Indexed(each.extents, 2 * each.body) for each in slopes]
+
+
+WRONG = {
+    "lagrangian": ("expansion", lambda right: right + r.T @ xi),
+    "gradients": ("expansion", doubled),
+    "curvature": ("expansion", lambda right: right / 2),
+    "stationarity": ("solving", lambda right: [right[0], Eq(r, xi - alpha)]),
+    "solved": ("dual_is_minimum", lambda right: right | {r.family: (xi - alpha).family}),
+    "substituted": ("dual_is_minimum", lambda right: right + 1),
+    "dual_objective": ("dual_is_minimum", lambda _: total(alpha) - q / 2 - squared_norm(xi) / 2),
+    "dual_constraints": ("no_gap", lambda right: right[:1]),
+}
+
+
+@pytest.mark.parametrize("field", WRONG)
+def test_the_checker_refuses_a_wrong_derivation(field):
+    name, change = WRONG[field]
+    derived = Duality(slack_primal(C / 2))
+    right = derived.derivation
+    derived.derivation = replace(right, **{field: change(getattr(right, field))})
     with pytest.raises(Rejected):
-        _ = Program(
-            "P", parameters=[], variables=[w], minimise=objective
-        ).duality.sufficiency.theorem
+        _ = getattr(derived, name).theorem
+
+
+def test_a_wrong_identity_is_refuted_and_its_page_says_so():
+    program, claim = slack_primal(C / 2), Claim("wrong", "Wrong")
+    right = program.duality.derivation
+    program.duality.derivation = replace(right, slackness=total(alpha) - q)
+    claim.derives_identity("", program)
+    (result,) = check_claims(claim)
+    assert result.verdict == "refuted"
+    assert "has not confirmed" in render("details", markdown=False, result=result)
+
+
+def test_a_dual_in_other_unknowns_is_derived_again_in_those():
+    value = total(alpha) - q / 2 - squared_norm(alpha + r) / (2 * C)
+
+    def verdict(objective, variables):
+        theirs = Program(
+            "Theirs",
+            parameters=[phi, y, C],
+            variables=variables,
+            maximise=objective,
+            subject_to=[each >= 0 for each in variables],
+        )
+        claim = Claim("same", "The same")
+        claim.includes("", slack_primal(C / 2).duality.dual_is(theirs.solution(*theirs.arguments)))
+        (result,) = check_claims(claim)
+        return result.verdict, "".join(result.notes.problems)
+
+    assert verdict(value, [alpha, r]) == ("proved", "")
+    assert verdict(value + total(r), [alpha, r]) == ("refuted", "")
+    found, why = verdict(total(alpha) - q / 2 - squared_norm(alpha) / (2 * C), [alpha])
+    assert found == "error" and "cannot be compared" in why
+
+
+@pytest.mark.parametrize(
+    ("objective", "constraints", "complaint"),
+    [
+        (-squared_norm(w), [], "cannot show"),
+        (total(w) ** 3, [], "must be quadratic"),
+        (Exp(total(w)), [], "must be quadratic"),
+        (squared_norm(w), [squared_norm(w) <= 1], "constraints affine"),
+        (squared_norm(w), [w[1] >= 1], "all of its entries"),
+    ],
+)
+def test_a_program_that_cannot_be_derived_gets_no_proof(objective, constraints, complaint):
+    program = Program("P", parameters=[], variables=[w], minimise=objective, subject_to=constraints)
+    with pytest.raises(Rejected, match=complaint):
+        _ = program.duality.sufficiency.theorem
 
 
 vectors = st.lists(st.integers(-2, 2), min_size=4, max_size=4)

@@ -21,7 +21,6 @@ from verify.authoring import (
     summation,
 )
 from verify.claims.runner import check_claims
-from verify.convex.calculus import gradient
 from verify.crosschecks.falsifier import completed
 from verify.crosschecks.instances import Unmet
 from verify.library.svm import hard_margin, kernel
@@ -82,8 +81,8 @@ def test_dividing_zero_by_itself_proves_nothing():
         True,
         "x",
         None,
-        sympy.Symbol("p", positive=True),
-        sympy.Symbol("p") + 1,
+        sympy.Symbol("p", even=True),
+        sympy.Symbol("p") + sympy.I,
     ],
 )
 def test_only_terms_and_exact_rationals_get_in(foreign):
@@ -127,11 +126,6 @@ def test_optimal_does_not_capture_a_point_named_like_its_rival():
     assert not provable(
         hard_margin.optimal(kernel("K"), competitor), given=[kernel("K"), competitor >= 0]
     )
-
-
-def test_the_gradient_of_a_sum_is_right():
-    slope = gradient(summation(i, n, v[i] ** 2), v)
-    assert normal(slope.body) == normal(2 * slope.entry(v))
 
 
 def test_python_logic_cannot_drop_half_a_formula():

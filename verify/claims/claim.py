@@ -7,27 +7,22 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TypedDict, Unpack
 
 from ..convex.duality import Duality, Program
 from ..crosschecks.instances import Example
 from ..logic.rules import Theorem, assume
-from ..logic.terms import Rejected, Term, Variable, as_term
+from ..logic.terms import Rejected, Term, Variable
 from ..logic.verdicts import Verdict
-from ..notation.arrays import assumptions_of, variable_of
-from ..notation.structure import difference_between
+from ..notation.arrays import variable_of
 from ..results.exhibits import Block
 from ..results.notes import DerivationNotes, Description, Observation
 from ..tactics.facts import Fact, Given
-from ..tactics.lemma import Lemma, new_scope
-from ..tactics.state import Body, ProofState, in_progress
+from ..tactics.lemma import Lemma
+from ..tactics.state import Body, in_progress
 from ..tactics.statement import Deferred, Statement
-from ..tactics.steps import have, weighted_sum
+from .derivations import SolvedStatement, compared
 from .paper import Settings
-
-if TYPE_CHECKING:
-    from ..tactics.weights import WeightedSum
 
 MakeBlocks = Callable[[Settings], Sequence[Block]]
 _COLLECTED: ContextVar[list[Claim]] = ContextVar("claims")
@@ -179,9 +174,23 @@ class Claim(Description):
     ) -> None:
         """Put the derivation of the program's dual on the page, and add no part."""
         derived, title = program.duality, f"The dual of {program.name}"
-        self.derivations.append(
-            lambda: _notes(title, derived.steps(), confirmed_by, derived.dual.objective, printed)
-        )
+        self._show(title, derived.steps, confirmed_by, printed, lambda: derived.dual.objective)
+
+    def _show(
+        self,
+        title: str,
+        steps: Callable[[], list[tuple[str, Term]]],
+        parts: Sequence[Part],
+        printed: Term | None,
+        found: Callable[[], Term] | None = None,
+    ) -> None:
+        """Add a derivation that the parts confirm. Its result is the last step, unless `found` says."""
+
+        def notes() -> DerivationNotes:
+            made = DerivationNotes(title, steps(), list(map(self.parts.index, parts)))
+            return compared(made, found() if found else made.steps[-1][1], printed)
+
+        self.derivations.append(notes)
 
     def derives_identity(
         self,
@@ -197,12 +206,12 @@ class Claim(Description):
         derived = program.duality
         part = self.includes(title, derived.slackness_identity(writing))
 
-        def notes() -> DerivationNotes:
-            stationarity = [("stationarity", x) for x in derived.conditions["stationarity"].args]
-            steps = [*stationarity, *derived.slackness_steps(writing)]
-            return _notes(title, steps, [part], part.shows, printed)
-
-        self.derivations.append(notes)
+        self._show(
+            title,
+            lambda: derived.stationarity_steps() + derived.slackness_steps(writing),
+            [part],
+            printed,
+        )
         return part
 
     def solves(
@@ -222,29 +231,12 @@ class Claim(Description):
         """
 
         def add(facts: Callable[[], Sequence[Fact]]) -> Part:
-            @cache
-            def found() -> WeightedSum:
-                from ..tactics.weights import matching_coefficients
-
-                formulas, template = list[Term](), Statement(given, shows)
-                scratch = ProofState(new_scope())
-                scratch.run(lambda: formulas.extend(x.formula for x in facts()), template.premises)
-                return matching_coefficients(
-                    template.shows, list(map(variable_of, unknowns)), formulas
-                )
-
-            def proof() -> None:
-                weighted = zip(found().weights, facts(), strict=True)
-                used = [(weight, fact) for weight, fact in weighted if weight != as_term(0)]
-                have(
-                    found().conclusion, by=weighted_sum([], used), why="adding, with those weights"
-                )
-
-            hypotheses = [assumptions_of(shows), given]
-            part = self._add(title, hypotheses, lambda: found().conclusion, proof, trials)
-            self.derivations.append(
-                lambda: _notes(title, found().steps, [part], part.shows, printed)
+            solved = SolvedStatement(Statement(given, shows), unknowns, facts)
+            hypotheses = solved.template.given
+            part = self._add(
+                title, hypotheses, lambda: solved.found.conclusion, solved.proof, trials
             )
+            self._show(title, lambda: solved.found.steps, [part], printed)
             return part
 
         return add
@@ -297,17 +289,3 @@ class Claim(Description):
             return make
 
         return add
-
-
-def _notes(
-    title: str,
-    steps: list[tuple[str, Term]],
-    parts: Sequence[Part],
-    found: Term,
-    printed: Term | None,
-) -> DerivationNotes:
-    notes = DerivationNotes(title, steps, [part.claim.parts.index(part) for part in parts])
-    if printed is not None:
-        notes.printed = variable_of(printed)
-        notes.difference = difference_between(found, notes.printed)
-    return notes

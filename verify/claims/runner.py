@@ -93,7 +93,9 @@ class Run:
         step("the derivation", partial(self._derive, claim, notes), claim)
         notes.crashed |= bool(notes.problems)  # a statement that cannot be made is bad input
         if not (notes.problems or notes.unfinished):
-            step("the statement", lambda: [check_legible(part.formula) for part in claim.parts])
+            step(
+                "the statement", lambda: list(map(check_legible, (x.formula for x in claim.parts)))
+            )
         if claim.parts and not (notes.problems or notes.unfinished):
             self._gather_parts(claim, result)
         if claim.printed_proofs and not notes.problems and (result.findings or not claim.parts):

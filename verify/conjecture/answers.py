@@ -182,7 +182,8 @@ def prove(
 ) -> Answer:
     """Prove or refute an inequality between SVMs within `time_limit` seconds. Raises BadInput.
 
-    It is a text, or a SymPy relation in Function("q") and Function("l1"). With `brief` false it is cross-checked too, as for a report. `say` is told of each stage.
+    It is a text, or a SymPy relation in Function("q") and Function("l1").
+    With `brief` false it is cross-checked too, as for a report. `say` is told of each stage.
 
     >>> prove("q(K1+K2) <= (q(K1)+q(K2))/4").verdict
     'proved'

@@ -113,7 +113,7 @@ def summed(expression: Expression, over: Indexed) -> Expression:
 
 def substituted(expression: Expression, values: Mapping[Expression, Expression]) -> Expression:
     """The expression with a value for each symbol, and a Lambda for each array."""
-    replacements = {}
+    replacements: dict[Expression, Expression] = {}
     for unknown, value in values.items():
         value = value.xreplace(
             {x: sympy.Dummy(x.name, integer=True) for x in value.atoms(sympy.Dummy)}

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from ..logic.terms import And, Eq, Term
 from ..notation.arrays import Definition, term_of
-from ..tactics.facts import Hypothesis
 from ..tactics.lemma import Lemma
 from ..tactics.residual import Stuck
 from .program import PointOf, QuadraticProgram
@@ -72,7 +71,7 @@ class DerivedDual:
         point = Definition(phrase, everything, And(*self.conditions.values()))(*everything)
         return PointOf(self.program, point, "the KKT conditions", optimal=True)
 
-    def at_kkt_point(self) -> list[Term | Hypothesis]:
+    def at_kkt_point(self) -> list[object]:
         """The setting and `kkt`. Pass the method itself as `given`, and nothing is derived yet."""
         return [*self.setting, self.kkt]
 
@@ -106,6 +105,10 @@ class DerivedDual:
             ),
             *(("the dual's constraint", each) for each in self.dual.feasibility.args),
         ]
+
+    def stationarity_steps(self) -> list[tuple[str, Term]]:
+        """The stationarity conditions, as steps."""
+        return [("stationarity", each) for each in self.conditions["stationarity"].args]
 
     def __repr__(self) -> str:
         return "\n".join(f"{words}: {formula}" for words, formula in self.steps())

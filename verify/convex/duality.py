@@ -344,7 +344,7 @@ def _cancel_in_sums(relation: Term) -> None:
     for atom in dict.fromkeys(
         x for monomial in normal_difference(relation).coefficients for x in monomial
     ):
-        extents, body = [], atom
+        extents, body = list[tuple[Variable, Term]](), atom
         while isinstance(body, Sum) and body.second == Number(1):
             extents.append((fresh(integer("i"), body.free | dict(extents).keys()), body.third))
             body = call(body.first, extents[-1][0])

@@ -157,8 +157,8 @@ class QuadraticProgram:
     @property
     def slackness(self) -> Term:
         """Complementary slackness: of an inequality and its multiplier, one is 0."""
-        products = ((each, *each.body.args) for each in self._of_inequalities)
-        return And(*(each.each(Eq(x * unsigned(excess), 0)) for each, x, excess in products))
+        products = self._of_inequalities
+        return And(*(x.each(Eq(x.body.first * unsigned(x.body.second), 0)) for x in products))
 
     def phrase(self, verb: str, extra: int = 0) -> str:
         """The notation "(variables and `extra` more) verb Name(parameters)"."""

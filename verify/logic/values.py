@@ -44,15 +44,12 @@ def _meaning(term: Term, scope: tuple[Term, ...]) -> Callable[[tuple[Any, ...]],
         case terms.Lambda():
             body = _meaning(term.body, scope + term.variables)
             return lambda known: lambda *arguments: body(known + arguments)
-    operation = OPERATIONS.get(type(term), _beyond)
-    match [_meaning(operand, scope) for operand in term.args]:
-        case [first, second]:
-            operation = BINARY.get(type(term), operation)
-            return lambda known: operation(first(known), second(known))
-        case [first, second, third]:
-            return lambda known: operation(first(known), second(known), third(known))
-        case operands:
-            return lambda known: operation(*[operand(known) for operand in operands])
+    operation = OPERATIONS.get(type(term), lambda *_: need(False))
+    operands = [_meaning(operand, scope) for operand in term.args]
+    if len(operands) == 2:  # the usual case, without a list
+        first, second = operands
+        return lambda known: operation(first(known), second(known))
+    return lambda known: operation(*[operand(known) for operand in operands])
 
 
 def need(condition: bool) -> None:
@@ -71,10 +68,6 @@ def span(low: int, high: int) -> range:
     """The integers from low to high, which must not be too many."""
     need(high - low < MAX_RANGE)
     return range(low, high + 1)
-
-
-def _beyond(*_: Any) -> Any:
-    raise Undefined
 
 
 def _total(*parts: Any) -> Any:
@@ -119,8 +112,6 @@ def _ceiling(x: Any) -> int:
     return int(integer)
 
 
-# On two operands these give what OPERATIONS gives, more quickly.
-BINARY: dict[type, Any] = {terms.Add: operator.add, terms.Mul: operator.mul}
 OPERATIONS: dict[type, Any] = {
     terms.Apply: operator.call,
     terms.Add: _total,

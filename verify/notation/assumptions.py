@@ -32,7 +32,7 @@ _ASSUMING = {
 
 def assuming(term: Term, assumption: Term) -> Term:
     """The term, with an assumption that the statement around it is to make."""
-    return Apply(_ASSUMING[term.sort], term, assumption)  # type: ignore[index]
+    return Apply(_ASSUMING[term.sort], term, assumption)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -116,20 +116,19 @@ class _Export:
         """Dummies for a family's arguments, and its entry there. Equal terms get equal dummies."""
         inner, variables = self, []
         for position, sort in enumerate(family.sort.takes):  # type: ignore[union-attr]
-            stems = "ijkl" if sort == INTEGER else [family.args[position].name.rstrip("'")]
+            stems = "ijkl" if sort == INTEGER else [str(family.args[position].label[0]).rstrip("'")]
             names = (stem + str(k or "") for k in count() for stem in stems)
             options = (Variable(name, sort) for name in names)
             variable = next(x for x in options if fresh(x, inner.taken) == x)
-            dummy = inner.symbol(variable, lambda *name, **flags: _dummy(*name, flags))
-            bound = {**inner.bound, variable: dummy}
+            bound = {**inner.bound, variable: replace(inner, known=[]).symbol(variable, _dummy)}
             known = [each for each in inner.known if variable not in each.free]
             inner = replace(inner, known=known, taken=inner.taken | {variable}, bound=bound)
             variables.append(variable)
         return tuple(map(inner.of, variables)), inner.of(call(family, *variables))
 
 
-def _dummy(name: str, flags: Mapping[str, bool]) -> Any:
-    return sympy.Dummy(name, dummy_index=0, **{x: True for x in flags if x in ("integer", "real")})
+def _dummy(name: str, **flags: bool) -> Any:
+    return sympy.Dummy(name, dummy_index=0, **flags)
 
 
 def _spelled(name: str) -> str:

@@ -115,7 +115,9 @@ def _assumed(symbol: Any, term: Term, integer: bool) -> Term | None:
     sign = next((name for name in _SIGNS if getattr(symbol, f"is_{name}")), None)
     flags = {"integer" if integer else "real": True} | ({sign: True} if sign else {})
     understood = sympy.Symbol("x", **flags).assumptions0.items()
-    if others := sorted(symbol.assumptions0.items() - understood, key=lambda pair: not pair[1]):
+    if others := sorted(
+        symbol.assumptions0.items() - understood, key=lambda pair: (not pair[1], pair[0])
+    ):
         name, value = others[0]
         raise Rejected(f"{symbol} has {name}={value}; only integer, real and signs can be assumed")
     return _SIGNS[sign](term) if sign else None
@@ -133,8 +135,8 @@ class _Import:
         if isinstance(expression, sympy.IndexedBase):
             if expression.shape is None:
                 raise Rejected(f"the array {expression} needs its shape=")
-            shape = tuple(map(self.of, expression.shape))
-            return Array(self.family(expression, len(shape)), shape)
+            sizes = tuple(map(self.of, expression.shape))
+            return Array(self.family(expression, len(sizes)), sizes)
         if not _is_matrix(expression) or expression.shape == (1, 1):
             return self.of(expression)
         shape = [self.of(size) for size in expression.shape if size != 1]
@@ -280,7 +282,7 @@ class _Import:
         return terms.forall([variable], inner.of(body))
 
     def binding(self, symbol: Any, sort: Any) -> tuple[_Import, Variable]:
-        names = [symbol_name(symbol.name), *"ijkl" * (sort == INTEGER)]
+        names = [symbol_name(getattr(symbol, "label", symbol).name), *"ijkl" * (sort == INTEGER)]
         options = (fresh(Variable(name, sort), self.taken) for name in names)
         variable = min(options, key=lambda option: option.name.count("'"))
         known = [each for each in self.known if variable not in each.free]
@@ -312,7 +314,14 @@ class _Import:
             case sympy.Transpose() | sympy.Adjoint():
                 return self.entry(matrix.arg, j, i)
             case sympy.MatAdd():
-                return terms.Add(*(self.entry(part, i, j) for part in matrix.args))
+                parts = sorted(
+                    matrix.args, key=lambda x: x.as_coeff_mmul()[0].could_extract_minus_sign()
+                )
+                return terms.Add(*(self.entry(part, i, j) for part in parts))
+            case sympy.HadamardPower() if (
+                not _is_matrix(matrix.exp) and matrix.exp.is_Integer and matrix.exp > 0
+            ):
+                return self.entry(matrix.base, i, j) ** int(matrix.exp)
             case sympy.HadamardProduct():
                 return terms.Mul(*(self.entry(part, i, j) for part in matrix.args))
             case sympy.MatMul():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from inspect import isroutine
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from ..logic.domains import domain
 from ..logic.rules import Theorem
@@ -20,7 +20,7 @@ from .scope import Scope
 from .state import Body, ProofState, generalised
 
 T = TypeVar("T")
-Deferred = T | Callable[[], T]
+Deferred: TypeAlias = T | Callable[[], T]
 
 
 class Statement:
@@ -38,7 +38,8 @@ class Statement:
         variables: Sequence[Operand] = (),
         at_most: Mapping[Variable, int] | None = None,
     ) -> None:
-        self._as_written, self._first = (given, shows), list(map(variable_of, variables))
+        self._as_written: tuple[Any, Any] = given, shows
+        self._first = list(map(variable_of, variables))
         self.at_most = {variable_of(x): cap for x, cap in (at_most or {}).items()}
         if not any(map(isroutine, self._as_written)):
             _ = self.variables  # so that a mistake is reported at the author's line
