@@ -207,4 +207,4 @@ def test_a_family_may_mix_its_arguments():
 
 
 def test_an_array_gets_to_scale_itself():
-    assert x.__mul__(type("Array", (), {"shape": (n,)})()) is NotImplemented
+    assert x.__mul__(type("Array", (), {"family": f})()) is NotImplemented

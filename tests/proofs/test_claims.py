@@ -81,10 +81,10 @@ def needless(statement):
 # Besides sizes being positive, these are the hypotheses that a proof is known to do without.
 LABELS = "∀s ∈ [2^n], ∀j ∈ [n]: y[s,j]² = 1"
 NOT_NEEDED = {
-    "kkt-hard-margin-2": ["α is feasible in DualOfPrimal(φ, y)"],
-    "kkt-slack-2": ["(α, ξ) is feasible in DualOfSlackPrimal(φ, y, C)"],
-    **{f"kkt-slack-{part}": ["C > 0"] for part in (4, 5, 6)},
-    "theorem-2-1": ["K₁ ⪰ 0", "K₂ ⪰ 0"],
+    "kkt-hard-margin-3": ["α is feasible in DualOfPrimal(φ, y)"],
+    "kkt-slack-3": ["(α, ξ) is feasible in DualOfSlackPrimal(φ, y, C)"],
+    **{part: ["C > 0"] for part in ("lemma-3-1", *(f"kkt-slack-{k}" for k in (1, 5, 6, 7)))},
+    "theorem-2-2": ["K₁ ⪰ 0", "K₂ ⪰ 0"],
     **{f"lemma-2-{part}": ["K ⪰ 0"] for part in (0, 1)},
     **{
         f"{name}-0": [LABELS]

@@ -87,6 +87,7 @@ def _sizes_in(expression: Any) -> set[Any]:
         *(at for x in expression.atoms(sympy.Indexed, MatrixElement) for at in x.indices),
         *(end for x in expression.atoms(sympy.Sum) for limit in x.limits for end in limit),
     ]  # fmt: skip
+    places = list(map(sympy.sympify, places))
     return {place for place in places if place.is_Symbol} | {
         part for place in places if place.is_Add for part in place.args if part.is_Symbol
     }
@@ -112,6 +113,8 @@ def _delta(i: Term, j: Term) -> Term:
 
 def _assumed(symbol: Any, term: Term, integer: bool) -> Term | None:
     """What the symbol's assumptions say of the term, beyond its sort."""
+    if not symbol.is_commutative:
+        raise Rejected(f"{symbol} is not commutative; a matrix is a MatrixSymbol")
     sign = next((name for name in _SIGNS if getattr(symbol, f"is_{name}")), None)
     flags = {"integer" if integer else "real": True} | ({sign: True} if sign else {})
     understood = sympy.Symbol("x", **flags).assumptions0.items()
