@@ -12,7 +12,6 @@ import ast
 import copy
 import os
 import resource
-import signal
 import sys
 from collections import Counter
 from importlib.machinery import SourceFileLoader
@@ -106,7 +105,7 @@ def survives(path, source):
             compile(source, path, "exec") if self.path == str(path) else original(self, name)
         )
         resource.setrlimit(resource.RLIMIT_DATA, (3 << 30, 3 << 30))
-        signal.alarm(60)
+        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         os.dup2(1, 2)
         files = [str(ROOT / f"tests/logic/test_{name}.py") for name in TESTS]
