@@ -5,41 +5,36 @@ from typing import Any, NamedTuple
 
 from ..convex.program import QuadraticProgram, replacing
 from ..logic.substitution import substitute
-from ..logic.terms import FALSE, Term, as_term
+from ..logic.terms import FALSE, And, Term, as_term
 from ..notation.abbreviations import Eq, psd, squared_norm, total
 from ..notation.arrays import Array, array, each, summation, tabulate
 from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma, lemma
 from ..tactics.steps import derive, fix, have, know, suppose
+from .matrices import cauchy_schwarz_in_form
+from .matrices import norm_is_nonnegative as norm_is_nonnegative
+from .matrices import symmetric as symmetric
 from .reals import discriminant, square
 from .sums import count
 from .svm import (
+    DUAL_SVMS,
     SVM,
     C,
     alpha,
     beta,
     by_scaling,
     c,
-    hard_margin,
     i,
     j,
     kernel,
     least_slack,
     n,
     no_ascent,
-    with_slack,
     xi,
+    y,
 )
 
 K = kernel("K")
-_hard, _soft = hard_margin.solution(K, alpha), with_slack.solution(K, C, alpha, xi)
-
-
-@lemma(K, alpha, beta, given=psd(K), shows=Eq(alpha.T @ K @ beta, beta.T @ K @ alpha))
-def symmetric() -> None:
-    """K is symmetric."""
-    swapped = each(i, n, each(j, n, Eq(alpha[i] * K[i, j] * beta[j], beta[j] * K[j, i] * alpha[i])))
-    derive(symmetric.shows, by=derive(swapped))
 
 
 def inner(svm: SVM, left: Array, right: Array) -> Term:
@@ -60,7 +55,7 @@ class _AtOptimum(NamedTuple):
 
 
 def _lemmas(svm: SVM) -> _AtOptimum:
-    given = [K, *([] if svm.C is None else [C > 0]), svm]
+    given, balanced = [svm.program.given, svm], [] if svm.y is None else [Eq(y.T @ beta, 0)]
 
     @lemma(given=given, shows=Eq(total(alpha), inner(svm, alpha, alpha)))
     def tight() -> None:
@@ -72,7 +67,7 @@ def _lemmas(svm: SVM) -> _AtOptimum:
             scaled = by_scaling(svm, total(alpha), svm.q + C * squared_norm(xi))
             derive(tight.shows, by=scaled, rewriting=least)
 
-    @lemma(beta, given=[given, beta >= 0], shows=total(beta) <= inner(svm, beta, alpha))
+    @lemma(beta, given=[given, beta >= 0, balanced], shows=total(beta) <= inner(svm, beta, alpha))
     def margins() -> None:
         """Every margin is at least 1."""
         gain, quadratic = total(beta) - inner(svm, beta, alpha), inner(svm, beta, beta) / 2
@@ -105,25 +100,66 @@ def _lemmas(svm: SVM) -> _AtOptimum:
     return _AtOptimum(tight, margins, positive)
 
 
-_LEMMAS: dict[QuadraticProgram, _AtOptimum] = {
-    hard_margin: _lemmas(_hard),
-    with_slack: _lemmas(_soft),
-}
+@cache
+def _lemmas_of(program: QuadraticProgram) -> _AtOptimum:
+    return _lemmas(SVM(program, program.arguments))
 
 
 def tight(svm: SVM) -> Fact:
-    """Σα = αᵀ(K + I/C)α."""
-    return _LEMMAS[svm.program].tight(svm.optimal)
+    """Σα = αᵀ(K + I/C)α, unless the loss is the hinge."""
+    return _lemmas_of(svm.program).tight(svm.optimal)
 
 
 def margins(svm: SVM, weights: Array) -> Fact:
-    """Σβ ≤ βᵀ(K + I/C)α, for weights β ≥ 0."""
-    return _LEMMAS[svm.program].margins(svm.optimal, weights)
+    """Σβ ≤ βᵀ(K + I/C)α, for weights β ≥ 0, which with a bias have yᵀβ = 0. Not for the hinge."""
+    return _lemmas_of(svm.program).margins(svm.optimal, weights)
 
 
 def positive(svm: SVM) -> Fact:
-    """Σα > 0."""
-    return _LEMMAS[svm.program].positive(svm.optimal)
+    """Σα > 0, without a bias."""
+    lemma = _hinge_is_positive if svm.cap is not None else _lemmas_of(svm.program).positive
+    return lemma(svm.optimal)
+
+
+def no_gain(svm: SVM, weights: Array) -> Fact:
+    """Σβ − Σα ≤ (β − α)ᵀKα with the hinge loss, for feasible weights β."""
+    return _hinge_no_gain(svm.program)(svm.optimal, weights)
+
+
+@cache
+def _hinge_no_gain(program: QuadraticProgram) -> Lemma:
+    svm = SVM(program, program.arguments)
+    gain, step = total(beta) - total(alpha) - beta.T @ K @ alpha + svm.q, beta - alpha
+    feasible = substitute(program.feasibility, replacing([alpha], [beta]))
+    shows = total(beta) - total(alpha) <= beta.T @ K @ alpha - svm.q
+
+    def proof() -> None:
+        with suppose(c > 0, c <= 1, for_any=[c]):
+            with fix(i, n):
+                for mine, theirs in ((alpha[i], beta[i]), (C - alpha[i], C - beta[i])):
+                    know(derive(mine >= 0) * (1 - c), derive(theirs >= 0) * c)
+                derive(And((alpha + c * step)[i] >= 0, (alpha + c * step)[i] <= C))
+            facts = [svm.beats(alpha + c * step), symmetric(K, alpha, beta) * c]
+            derive(c * gain <= c**2 * ((step.T @ K @ step) / 2), by=facts)
+        know(no_ascent(gain, (step.T @ K @ step) / 2))
+
+    return Lemma([program.given, svm, feasible], shows, proof, "No step towards β gains", [beta])
+
+
+_hinge = DUAL_SVMS["hinge", False].solution(K, C, alpha)
+
+
+@lemma(given=[K, C > 0, _hinge], shows=total(alpha) > 0)
+def _hinge_is_positive() -> None:
+    """α is not zero."""
+    ones = tabulate({i: n}, 1)
+    know(count(n), no_gain(_hinge, 0 * ones), cauchy_schwarz_in_form(K, ones, alpha))
+    with suppose(total(alpha) <= 0) as case:
+        derive(Eq(total(alpha), 0), by=derive(total(alpha) >= 0))
+        flat = derive(Eq(_hinge.q, 0), by=derive(_hinge.q >= 0))
+        overlap = derive(C * n <= C * (ones.T @ K @ alpha), by=[no_gain(_hinge, C * ones), count(n) * C])
+        positive = derive(ones.T @ K @ alpha > 0, by=overlap * (1 / C))
+        derive(FALSE, by=[positive * positive, flat * (ones.T @ K @ ones), case.given])
 
 
 @cache
@@ -169,11 +205,6 @@ def by_margins(program: Any) -> Lemma:
             derive(svm.objective(*program.competitors) <= svm.value, by=facts)
 
     return Lemma(given, shows, proof, "the KKT conditions", [K, alpha])
-
-
-@lemma(beta, shows=squared_norm(beta) >= 0)
-def norm_is_nonnegative() -> None:
-    """A squared norm."""
 
 
 def written_out_is_psd(matrix: Array) -> Fact:

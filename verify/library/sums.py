@@ -1,12 +1,12 @@
 """Finite sums."""
 
 from ..logic import axioms
-from ..logic.terms import Largest, Max, Sqrt, Sum, Term
+from ..logic.terms import Implies, Largest, Max, Sqrt, Sum, Term
 from ..notation.abbreviations import Eq, absolute, norm1, total
 from ..notation.arrays import Definition, array, each, integer, largest, real, summation, tabulate
 from ..tactics.facts import Fact
 from ..tactics.lemma import lemma
-from ..tactics.steps import derive, fix, induction, know, suppose
+from ..tactics.steps import by_cases, derive, fix, induction, know, suppose
 from .reals import absolute_of_nonnegative, discriminant, from_squares, max_below, square
 
 n, i, j, k, a, b = map(integer, "nijkab")
@@ -56,6 +56,32 @@ def norm_of_nonnegative() -> None:
     with fix(i, n) as entries:
         derive(Eq(absolute(f[i]), f[i]), by=absolute_of_nonnegative(f[i]))
     derive(Eq(norm1(f), total(f)), by=entries)
+
+
+@lemma(f, n, x, given=[n >= 1, each(i, n, f[i] < x)], shows=largest(i, n, f[i]) < x)
+def largest_is_attained() -> None:
+    """The largest term is one of the terms."""
+    below = derive(each(i, n, f[i] < x))
+    derive(Largest(f.family, 1, 1) <= f[1], by=largest_below(f, 1, 1, f[1]))
+    know(below(1))
+    with induction(k, Implies(k <= n, Largest(f.family, 1, k) < x), start=1) as every:
+        with suppose(k + 1 <= n):
+            so_far = Largest(f.family, 1, k)
+            bound = Max(so_far, f[k + 1])
+            know(every.given(), below(k + 1))
+            with fix(i, k + 1):
+                with suppose(i <= k) as earlier:
+                    derive(f[i] <= bound, by=below_largest(f, 1, k)(i))
+                with suppose(i > k) as last:
+                    derive(f[i] <= bound, by=derive(Eq(f[i], f[k + 1])))
+                by_cases(earlier, last)
+            cases = []
+            for low, high in ((so_far, f[k + 1]), (f[k + 1], so_far)):
+                with suppose(low <= high) as case:
+                    derive(bound < x, by=max_below(so_far, f[k + 1], high))
+                cases.append(case)
+            derive(Largest(f.family, 1, k + 1) < x, by=[largest_below(f, 1, k + 1, bound), by_cases(*cases)])
+    know(every(n))
 
 
 F = array("F", n, n)

@@ -1,4 +1,4 @@
-"""The two SVM duals, with no bias term, on a labelled kernel matrix K."""
+"""The SVM duals, on a labelled kernel matrix K."""
 
 from __future__ import annotations
 
@@ -80,6 +80,8 @@ class SVM(Solution):
         super().__init__(program, arguments)
         self.K, self.alpha, self.xi = arguments[0], self.point[0], self.point[-1]
         self.C: Any = arguments[1] if program.penalty is not None else None
+        self.cap: Any = arguments[1] if program.hinge else None  # the C of a hinge loss
+        self.y: Any = arguments[len(program.parameters) - 1] if program.bias else None
         self.q, self.l1 = self.alpha.T @ self.K @ self.alpha, norm1(self.alpha)
 
     @property
@@ -88,31 +90,33 @@ class SVM(Solution):
 
 
 class DualSVM(Program):
-    """Maximise Σα − ½αᵀKα over α ≥ 0; with a `penalty`, less ½·penalty·‖ξ‖², where α ≤ Cξ."""
+    """Maximise Σα − ½αᵀKα over α ≥ 0; with a `penalty`, less ½·penalty·‖ξ‖², where α ≤ Cξ.
 
-    def __init__(self, name: str, penalty: Term | int | None = None) -> None:
-        self.penalty, objective = penalty, dual_objective(K, alpha)
-        if penalty is None:
-            super().__init__(
-                name,
-                parameters=[K],
-                variables=[alpha],
-                maximise=objective,
-                subject_to=[alpha >= 0],
-                given=kernel("K"),
-                notation=f"{{2}} = {name}({{1}})",
-                remark="an assumption, since only separable data have an optimum",
-            )
-        else:
-            super().__init__(
-                name,
-                parameters=[K, C],
-                variables=[alpha, xi],
-                maximise=objective - (HALF if penalty == 1 else penalty / 2) * squared_norm(xi),
-                subject_to=[alpha >= 0, alpha <= C * xi],
-                given=[kernel("K"), C > 0],
-                notation=f"({{3}}, {{4}}) = {name}({{1}}, {{2}})",
-            )
+    With a `hinge` loss, α ≤ C. With a `bias`, yᵀα = 0. The parameters are K, then C, then y.
+    """
+
+    def __init__(
+        self, name: str, penalty: Term | int | None = None, hinge: bool = False, bias: bool = False
+    ) -> None:
+        self.penalty, self.hinge, self.bias = penalty, hinge, bias
+        objective, variables, constraints = dual_objective(K, alpha), [alpha], [alpha >= 0]
+        if penalty is not None:
+            objective -= (HALF if penalty == 1 else penalty / 2) * squared_norm(xi)
+            variables, constraints = [alpha, xi], [*constraints, alpha <= C * xi]
+        is_soft = hinge or penalty is not None
+        parameters = [K, *[C] * is_soft, *[y] * bias]
+        slots = [f"{{{k}}}" for k in range(1, len(parameters) + len(variables) + 1)]
+        point = slots[-1] if penalty is None else f"({', '.join(slots[-2:])})"
+        super().__init__(
+            name,
+            parameters=parameters,
+            variables=variables,
+            maximise=objective,
+            subject_to=[*constraints, *[alpha <= C] * hinge, *[Eq(y.T @ alpha, 0)] * bias],
+            given=[kernel("K"), *[C > 0] * is_soft],
+            notation=f"{point} = {name}({', '.join(slots[: len(parameters)])})",
+            remark="an assumption, since only separable data have an optimum" * (not is_soft),
+        )
 
     def solution(self, *arguments: Any) -> SVM:
         return SVM(self, arguments)
@@ -120,6 +124,15 @@ class DualSVM(Program):
 
 hard_margin = DualSVM("DualSVM")
 with_slack = DualSVM("SlackSVM", penalty=C)
+# By the loss, and by whether there is a bias.
+DUAL_SVMS = {
+    ("hard", False): hard_margin,
+    ("squared", False): with_slack,
+    ("hinge", False): DualSVM("HingeSVM", hinge=True),
+    ("hard", True): DualSVM("DualSVMWithBias", bias=True),
+    ("squared", True): DualSVM("SlackSVMWithBias", penalty=C, bias=True),
+    ("hinge", True): DualSVM("HingeSVMWithBias", hinge=True, bias=True),
+}
 
 
 _Ks = kernel("K", m)

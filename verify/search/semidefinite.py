@@ -1,13 +1,14 @@
-"""Linear matrix inequalities: solved in floats by cvxpy, and then rounded to exact solutions."""
+"""Linear matrix inequalities: solved in floats by Clarabel, and then rounded to exact solutions."""
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
+import clarabel
 import numpy as np
 from flint import fmpq, fmpq_mat, nmod, nmod_mat
 from scipy import sparse
@@ -17,6 +18,7 @@ from ..logic.polynomial import Polynomial
 from ..numerics.ldl import ldl
 from ..numerics.rationals import as_fmpq, simplest
 from ..time_limit import seconds_left
+from .surds import Surd, nearest_surd, parts_of
 
 Block = list[list[Polynomial]]
 PRIME, MAX_RANK = 2**61 - 1, 400  # one exact solve cannot be interrupted, so its size is capped
@@ -47,6 +49,17 @@ class MatrixInequalities:
         )
         return self.blocks[-1]
 
+    def geometric_mean(self, factors: Sequence[Polynomial]) -> Polynomial:
+        """An unknown that can be as large as the geometric mean of the factors, and no larger."""
+        mean = self.unknown()
+        level = [*factors, *[mean] * (2 ** (len(factors) - 1).bit_length() - len(factors))]
+        while len(level) > 1:
+            roots = [self.unknown() for _ in level[::2]]
+            self.blocks += [[[a, x], [x, b]] for a, b, x in zip(level[::2], level[1::2], roots, strict=True)]
+            level = roots
+        self.nonnegative(level[0] - mean)
+        return mean
+
     def _affine(self, entries: Sequence[Any]) -> Any:
         """As a sparse matrix that acts on (1, unknowns)."""
         cells = [
@@ -59,35 +72,29 @@ class MatrixInequalities:
 
     def in_floats(self, minimise: Polynomial | None = None) -> np.ndarray | None:
         """A point that minimises this, or else lies as far inside as it can. It may be wrong."""
-        import cvxpy as cp  # slow to import, and a simple counterexample needs none of it
-
-        x, margin = cp.Variable(self.size), cp.Variable()
-
-        def at_x(entries: Sequence[Any]) -> Any:
-            matrix = self._affine(entries)
-            return matrix[:, 1:] @ x + matrix[:, [0]].toarray().ravel()
-
-        scalars = [block[0][0] for block in self.blocks if len(block) == 1]
-        constraints = [margin <= 1 if minimise is None else margin == 0]
-        constraints += [at_x(scalars) >= margin] if scalars else []
-        constraints += [at_x(self.equations) == 0] if self.equations else []
-        for block in self.blocks:
-            if (order := len(block)) > 1:
-                square = cp.reshape(
-                    at_x([entry for row in block for entry in row]), (order, order), "C"
-                )
-                constraints.append(square >> margin * np.eye(order))
-        goal = -margin if minimise is None else at_x([minimise])[0]
-        with warnings.catch_warnings(action="ignore"):
-            try:
-                limits = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], 1e-12)
-                limits["time_limit"] = seconds_left()
-                problem = cp.Problem(cp.Minimize(goal), constraints)
-                problem.solve(cp.CLARABEL, accept_unknown=True, **limits)
-            except cp.SolverError:
-                return None
-        usable = x.value is not None and np.isfinite(x.value).all() and margin.value > -1e-7
-        return x.value if usable else None
+        blocks = sorted(self.blocks, key=len)
+        places = [(block, i, j) for block in blocks for j in range(len(block)) for i in range(j + 1)]
+        entries = self._affine([*self.equations, *(block[i][j] for block, i, j in places)])
+        on_diagonal = np.array([False] * len(self.equations) + [i == j for _, i, j in places])
+        weights = np.where(on_diagonal, 1, np.sqrt(2))  # Clarabel takes the upper triangle
+        entries = sparse.diags_array(weights) @ entries
+        # The last unknown is the margin, by which each block is to exceed the zero matrix.
+        matrix = sparse.block_array([[-entries[:, 1:], on_diagonal[:, None] * 1.0], [None, [[1.0]]]], format="csc")
+        constants = np.append(entries[:, [0]].toarray(), minimise is None)
+        cones = [clarabel.ZeroConeT(len(self.equations)), clarabel.NonnegativeConeT(sum(len(x) == 1 for x in blocks))]
+        cones += [clarabel.PSDTriangleConeT(len(block)) for block in blocks if len(block) > 1]
+        cones.append((clarabel.NonnegativeConeT if minimise is None else clarabel.ZeroConeT)(1))
+        cost = np.append(self._affine([minimise or 0]).toarray()[0, 1:], -1)
+        if not (np.isfinite(matrix.data).all() and np.isfinite(constants).all()):
+            return None
+        settings = clarabel.DefaultSettings()
+        settings.verbose, settings.time_limit, settings.max_threads = False, seconds_left(), 1
+        settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-12
+        no_quadratic = sparse.csc_array((self.size + 1,) * 2)
+        solution = clarabel.DefaultSolver(no_quadratic, cost, matrix, constants, cones, settings).solve()
+        *point, margin = solution.x
+        usable = "Infeasible" not in str(solution.status) and np.isfinite(solution.x).all()
+        return np.array(point) if usable and margin > -1e-7 else None
 
     def exact_points(self) -> Iterator[list[fmpq]]:
         """Exact solutions near the float one, the simplest first."""
@@ -98,7 +105,7 @@ class MatrixInequalities:
             for face in [[]] if negligible is None else self._faces(point, negligible):
                 if face not in tried:
                     tried.append(face)
-                    yield from filter(self._is_solved_by, _rounded(point, self.equations + face))
+                    yield from filter(self._is_solved_by, self._rounded(point, self.equations + face))
 
     def _faces(self, point: np.ndarray, negligible: float) -> Iterator[list[Polynomial]]:
         """Equations that keep the blocks' near-null vectors exactly null."""
@@ -113,10 +120,34 @@ class MatrixInequalities:
                 Polynomial.total(entry * weight for entry, weight in zip(row, vector, strict=True))
                 for block, null in spaces
                 for vector in (
-                    [simplest(x - accuracy, x + accuracy) for x in each] for each in null
+                    [self._recognised(x, accuracy) for x in each] for each in null
                 )
                 for row in block
             ]
+
+    @cached_property
+    def _root(self) -> Surd | None:
+        """The square root that the coefficients have, if any."""
+        surds = (c for each in self.equations for _, c in each.items() if isinstance(c, Surd))
+        return next((Surd(fmpq(0), fmpq(1), c.radicand) for c in surds), None)
+
+    def _recognised(self, number: float, accuracy: float) -> Any:
+        surd = nearest_surd(number, self._root.radicand, accuracy) if self._root else None
+        return simplest(number - accuracy, number + accuracy) if surd is None else surd
+
+    def _rounded(self, point: np.ndarray, equations: list[Polynomial]) -> Iterator[list[Any]]:
+        """Points near this one that meet the equations. With a root, an unknown is u + v√r."""
+        order = np.argsort(-abs(point), kind="stable").tolist()  # large ones absorb the corrections
+        if not (root := self._root):
+            yield from _rounded(point, equations, order)
+            return
+        size, split = self.size, []
+        for equation in equations:
+            terms = [*equation.items(), *(((m[0] + size,), root * c) for m, c in equation.items() if m)]
+            split += [Polynomial((m, parts_of(c)[k]) for m, c in terms) for k in (0, 1)]
+        in_pairs = [k + half for k in order for half in (0, size)]
+        for found in _rounded(np.append(point, np.zeros(size)), split, in_pairs):
+            yield [root * v + u for u, v in zip(found[:size], found[size:], strict=True)]
 
     def floats(self, block: Block, point: np.ndarray) -> np.ndarray:
         entries = self._affine([entry for row in block for entry in row]) @ np.append(1, point)
@@ -129,12 +160,11 @@ class MatrixInequalities:
 
 def at(block: Block, point: Sequence[fmpq]) -> list[list[fmpq]]:
     """The block's entries at a point."""
-    return [[fmpq(entry.at(point)) for entry in row] for row in block]
+    return [[entry.at(point) + fmpq(0) for entry in row] for row in block]
 
 
-def _rounded(point: np.ndarray, equations: list[Polynomial]) -> Iterator[list[fmpq]]:
+def _rounded(point: np.ndarray, equations: list[Polynomial], order: list[int]) -> Iterator[list[fmpq]]:
     """Round the free unknowns up a ladder of denominators, and solve exactly for the others."""
-    order = np.argsort(-abs(point), kind="stable").tolist()  # the large ones absorb the corrections
     columns = [*((k + 1,) for k in order), ()]
     rows = [[each.coefficients.get(column, 0) for column in columns] for each in equations]
     pivots = _pivots(rows)

@@ -1,0 +1,140 @@
+"""Inner products and PSD matrices."""
+
+from ..logic.substitution import call, index_for
+from ..logic.terms import FALSE, Add, Mul, Number, Sum, Term
+from ..notation.abbreviations import Eq, for_all, psd, squared_norm, total
+from ..notation.arrays import Array, Definition, array, each, indices_for, tabulate
+from ..tactics.facts import Fact, Hypothesis
+from ..tactics.lemma import lemma
+from ..tactics.steps import by_cases, derive, fix, know, suppose
+from .reals import c, discriminant, max_below, x, y, z
+from .sums import i, j, k, n, unit, unit_picks
+from .svm import kernel, run_is_psd
+
+K, L, u, v = kernel("K"), kernel("L"), array("u", n), array("v", n)
+identity = Definition("I({1})", [n], tabulate({i: n, j: n}, unit(n, i)[j]))
+
+
+@lemma(K, u, v, given=psd(K), shows=Eq(u.T @ K @ v, v.T @ K @ u))
+def symmetric() -> None:
+    """K is symmetric."""
+    swapped = each(i, n, each(j, n, Eq(u[i] * K[i, j] * v[j], v[j] * K[j, i] * u[i])))
+    derive(symmetric.shows, by=derive(swapped))
+
+
+@lemma(v, shows=squared_norm(v) >= 0)
+def norm_is_nonnegative() -> None:
+    """A squared norm."""
+
+
+@lemma(K, v, given=psd(K), shows=v.T @ K @ v >= 0)
+def form_is_nonnegative() -> None:
+    """The matrix is PSD."""
+
+
+_at_every_c = Hypothesis(for_all([c], 2 * c * x <= c**2 * y + z))
+
+
+@lemma(x, y, z, given=[y >= 0, _at_every_c], shows=x**2 <= y * z)
+def _weak_discriminant() -> None:
+    with suppose(y > 0) as positive:
+        know(discriminant(x, y, z))
+    with suppose(y <= 0) as zero:
+        derive(z >= 0, by=_at_every_c(0))
+        for side in (1, -1):
+            with suppose(side * x > 0):
+                step = side * (z + 1) / (side * x)
+                one = derive(Eq(side * x / (side * x), 1))
+                derive(FALSE, by=[_at_every_c(step), zero.given * step**2, one * (z + 1)])
+        derive(x**2 <= y * z, by=[derive(Eq(x, 0)) * x, derive(y * z >= 0)])
+    by_cases(positive, zero)
+
+
+@lemma(u, v, shows=(u.T @ v) ** 2 <= squared_norm(u) * squared_norm(v))
+def cauchy_schwarz() -> None:
+    """Cauchy–Schwarz."""
+    with suppose(for_any=[c]):
+        spread = norm_is_nonnegative(c * u - v, n)
+        derive(2 * c * (u.T @ v) <= c**2 * squared_norm(u) + squared_norm(v), by=spread)
+    know(_weak_discriminant(u.T @ v, squared_norm(u), squared_norm(v)))
+
+
+@lemma(K, u, v, given=psd(K), shows=(u.T @ K @ v) ** 2 <= (u.T @ K @ u) * (v.T @ K @ v))
+def cauchy_schwarz_in_form() -> None:
+    """Cauchy–Schwarz."""
+    with suppose(for_any=[c]):
+        facts = [form_is_nonnegative(K, c * u - v, n), symmetric(K, u, v) * c]
+        derive(2 * c * (u.T @ K @ v) <= c**2 * (u.T @ K @ u) + v.T @ K @ v, by=facts)
+    know(_weak_discriminant(u.T @ K @ v, u.T @ K @ u, v.T @ K @ v))
+
+
+@lemma(u, v, shows=Eq(u.T @ identity(n) @ v, u.T @ v))
+def identity_in_form() -> None:
+    """I is the identity."""
+    with fix(i, n) as rows:
+        know(unit_picks(v, i, n) * u[i])
+    derive(identity_in_form.shows, by=rows)
+
+
+@lemma(n, shows=psd(identity(n)))
+def identity_is_psd() -> None:
+    with suppose(for_any=[v]):
+        derive(v.T @ identity(n) @ v >= 0, by=[identity_in_form(v, v), norm_is_nonnegative(v)])
+
+
+@lemma(K, k, n, given=[1 <= k, k <= n], shows=Eq(unit(n, k).T @ K @ unit(n, k), K[k, k]))
+def unit_picks_diagonal() -> None:
+    """A unit vector picks an entry."""
+    with fix(i, n) as rows:
+        know(unit_picks(K[i], k, n) * unit(n, k)[i])
+    derive(unit_picks_diagonal.shows, by=[rows, unit_picks(tabulate({i: n}, K[i, k]), k, n)])
+
+
+@lemma(k, n, given=[1 <= k, k <= n], shows=Eq(total(unit(n, k)), 1))
+def unit_total() -> None:
+    """A unit vector."""
+    know(unit_picks(tabulate({i: n}, 1), k, n))
+
+
+@lemma(k, n, given=[1 <= k, k <= n], shows=Eq(squared_norm(unit(n, k)), 1))
+def unit_norm() -> None:
+    """A unit vector."""
+    derive(unit_norm.shows, by=[unit_picks(unit(n, k), k, n), max_below(0, 1, 1), derive(unit(n, k)[k] >= 1)])
+
+
+@lemma(K, L, n, given=[psd(K), psd(L)], shows=psd(K + L))
+def _sum_is_psd() -> None:
+    pass
+
+
+@lemma(K, c, n, given=[psd(K), c >= 0], shows=psd(c * K))
+def _multiple_is_psd() -> None:
+    with suppose(for_any=[v]):
+        derive(v.T @ (c * K) @ v >= 0, by=form_is_nonnegative(K, v) * c)
+
+
+def combination_is_psd(matrix: Array) -> Fact:
+    """That a sum of nonnegative multiples of PSD matrices is PSD. Raises Stuck."""
+    size, (row, column) = matrix.shape[0], indices_for(2, [matrix])
+
+    def whole(entry: Term) -> Array:
+        return tabulate({row: size, column: size}, entry)
+
+    def is_psd(entry: Term) -> Fact:
+        varying = [part for part in entry.args if row in part.free]
+        if entry == identity(size)[row, column]:
+            return identity_is_psd(size)
+        if isinstance(entry, Add) and len(varying) == len(entry.args):
+            first, rest = entry.first, Add(*entry.args[1:]) if entry.args[2:] else entry.second
+            return _sum_is_psd(whole(first), whole(rest), size, is_psd(first), is_psd(rest))
+        if isinstance(entry, Mul) and len(varying) == 1:
+            factor = Mul(*(part for part in entry.args if part not in varying))
+            return _multiple_is_psd(whole(varying[0]), factor, size, is_psd(varying[0]))
+        if isinstance(entry, Sum) and entry.second == Number(1):
+            index, count = index_for(entry.first, {*entry.free, *size.free}), entry.third
+            with fix(index, count):
+                derive(psd(whole(member := call(entry.first, index))), by=is_psd(member))
+            return run_is_psd(tabulate({index: count}, whole(member)), 1, count, n=size, m=count)
+        return derive(psd(whole(entry)))
+
+    return derive(psd(matrix), by=is_psd(matrix[row, column]))
