@@ -5,7 +5,19 @@ from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify.authoring import And, Claim, Eq, Exp, Program, squared_norm, tabulate, total
+from verify.authoring import (
+    And,
+    Claim,
+    Eq,
+    Exp,
+    Program,
+    array,
+    each,
+    psd,
+    squared_norm,
+    tabulate,
+    total,
+)
 from verify.claims.runner import check_claims
 from verify.convex import lemke
 from verify.convex.duality import Duality
@@ -57,7 +69,7 @@ def test_the_dual_and_the_identity_change_with_the_primal(multiple):
 
 
 def doubled(slopes):
-    return [Indexed(each.extents, 2 * each.body) for each in slopes]
+    return [Indexed(slope.extents, 2 * slope.body) for slope in slopes]
 
 
 WRONG = {
@@ -101,7 +113,7 @@ def test_a_dual_in_other_unknowns_is_derived_again_in_those():
             parameters=[phi, y, C],
             variables=variables,
             maximise=objective,
-            subject_to=[each >= 0 for each in variables],
+            subject_to=[x >= 0 for x in variables],
         )
         claim = Claim("same", "The same")
         claim.includes("", slack_primal(C / 2).duality.dual_is(theirs.solution(*theirs.arguments)))
@@ -112,6 +124,42 @@ def test_a_dual_in_other_unknowns_is_derived_again_in_those():
     assert verdict(value + total(r), [alpha, r]) == ("refuted", "")
     found, why = verdict(total(alpha) - q / 2 - squared_norm(alpha) / (2 * C), [alpha])
     assert found == "error" and "cannot be compared" in why
+
+
+def verdict_on_dual(program, **dual):
+    theirs, claim = Program("Theirs", parameters=program.parameters, **dual), Claim("same", "Same")
+    claim.includes("", program.duality.dual_is(theirs.solution(*theirs.arguments)))
+    return check_claims(claim)[0].verdict
+
+
+@pytest.mark.parametrize(
+    ("aim", "verdict"),
+    [
+        ({"maximise": total(alpha) - q / 2}, "proved"),
+        ({"minimise": q / 2 - total(alpha)}, "proved"),
+        ({"minimise": total(alpha) - q / 2}, "refuted"),
+        ({"maximise": q / 2 - total(alpha)}, "refuted"),
+        ({"maximise": total(alpha) - q / 2 + y.T @ alpha}, "proved"),
+    ],
+)
+def test_duals_are_compared_by_their_aims_on_feasible_points(aim, verdict):
+    constraints = [alpha >= 0, alpha <= C, Eq(y.T @ alpha, 0)]
+    assert verdict_on_dual(HINGE, variables=[alpha], subject_to=constraints, **aim) == verdict
+
+
+def test_a_dual_may_use_that_a_matrix_is_symmetric():
+    K = array("K", n, n)
+    portfolio = Program(
+        "Portfolio",
+        parameters=[K, y, C],
+        variables=[xi],
+        minimise=HALF * (xi.T @ K @ xi),
+        subject_to={lam: y.T @ xi >= C, r: xi >= 0},
+        given=psd(K),
+    )
+    value, above = lam * C - HALF * (xi.T @ K @ xi), each(i, n, K[i].T @ xi >= lam * y[i])
+    dual = {"variables": [lam, xi], "maximise": value, "subject_to": [lam >= 0, above]}
+    assert verdict_on_dual(portfolio, **dual) == "proved"
 
 
 @pytest.mark.parametrize(

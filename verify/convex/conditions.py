@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -37,9 +37,9 @@ class DerivedDual:
 
         return derivation_of(self.program, self._can_prove, self.keep)
 
-    def _can_prove(self, formula: Term) -> bool:
+    def _can_prove(self, formula: Term, proof: Callable[[], None] = lambda: None) -> bool:
         with suppress(Stuck):
-            return bool(Lemma(self.setting, formula).theorem)
+            return bool(Lemma(self.setting, formula, proof).theorem)
         return False
 
     @property

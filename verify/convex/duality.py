@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import product
 from typing import Any
 
 from ..logic.normal import normal, normal_difference
 from ..logic.substitution import call, fresh, substitute
 from ..logic.terms import Add, And, Eq, Implies, Inverse, Number, Rejected, Sum, Term, Variable
 from ..notation.abbreviations import for_all
-from ..notation.arrays import integer, real, term_of, variable_of, without_assumptions
+from ..notation.arrays import indices_for, integer, real, term_of, variable_of, without_assumptions
 from ..notation.structure import as_equation, subterms
 from ..tactics.facts import Fact, Given
 from ..tactics.lemma import Lemma
@@ -191,9 +192,11 @@ class Duality(DerivedDual):
         """Another program, at this one's multipliers, has the dual's objective and its constraints.
 
         If it keeps other unknowns than the derived dual does, the dual is derived again in those.
+        To minimise a function is to maximise its negative, and only feasible points count.
         """
         theirs = variable_of(substitute(other.program.feasibility, other.values))
         point, value = list(map(without_assumptions, other.point)), variable_of(other.value)
+        value = negated(value) if other.program.minimises == self.program.minimises else value
         again = Duality(self.program, keep=point)
 
         def comparable() -> Duality:
@@ -207,10 +210,18 @@ class Duality(DerivedDual):
                 )
             )
 
+        def equal() -> Term:
+            return Eq(comparable().dual.objective, value)
+
+        def prepare() -> None:
+            _cancel_in_sums(equal())
+            self._use_symmetry(point)
+
+        @cache
         def lines() -> dict[str, Term]:
-            dual = comparable().dual
+            dual, everywhere = comparable().dual, self._can_prove(equal(), prepare)
             found = {
-                "expanding": Eq(dual.objective, value),
+                "expanding": equal() if everywhere else Implies(dual.feasibility, equal()),
                 "constraints": Implies(dual.feasibility, theirs),
                 "conversely": Implies(theirs, dual.feasibility),
             }
@@ -219,7 +230,7 @@ class Duality(DerivedDual):
             return found
 
         def proof() -> None:
-            _cancel_in_sums(lines()["expanding"])
+            prepare()
             if comparable() is again:
                 with suppose(again.dual.feasibility):
                     derive(again.dual_is_minimum.shows, by=again.dual_is_minimum())
@@ -227,6 +238,18 @@ class Duality(DerivedDual):
                 have(line, why=why)
 
         return self._lemma("the derived dual", [], lambda: And(*lines().values()), proof)
+
+    def _use_symmetry(self, vectors: Sequence[Any]) -> None:
+        """Derive Kᵀv = Kv for each parameter K that is given to be symmetric."""
+        for K, v in product(self.program.parameters, vectors):
+            shape: Sequence[Term] = getattr(v, "shape", ())
+            if len(shape) == 1 and getattr(K, "shape", ()) == (*shape, *shape):
+                i, j = indices_for(2, [K, v])
+                symmetric = Indexed(((i, shape[0]), (j, shape[0])), Eq(K[i, j], K[j, i]))
+                if self._can_prove(symmetric.formula):
+                    with fix(i, shape[0]):
+                        row = Indexed(symmetric.extents[1:], (K[j, i] - K[i, j]) * v[j])
+                        _sum_of(row, Eq(row.body, 0))
 
     def _lemma(
         self, name: str, given: Deferred[Given], shows: Deferred[Term], proof: Callable[[], None]
