@@ -69,6 +69,23 @@ def in_indices():
     )
 
 
+def in_normal_equations():
+    rows, columns = sympy.symbols("n d", integer=True, positive=True)
+    X, w = sympy.MatrixSymbol("X", rows, columns), sympy.MatrixSymbol("w", columns, 1)
+    y, weight = sympy.MatrixSymbol("y", rows, 1), sympy.Symbol("lambda", positive=True)
+    objective = w.T * (X.T * X + weight * sympy.Identity(columns)) * w - 2 * y.T * X * w
+    return Program("Normal", parameters=[X, y, weight], variables=[w], minimise=objective)
+
+
+def in_explicit_matrices():
+    x = sympy.ImmutableMatrix(sympy.symbols("a b"))
+    A, least = sympy.ImmutableMatrix([[1, 2], [3, 1]]), sympy.ImmutableMatrix([1, 2])
+    above = sympy.Ge(A * x, least, evaluate=False)
+    return Program(
+        "Explicit", parameters=[], variables=list(x), minimise=x.T * x, subject_to=[above]
+    )
+
+
 HINGE = Program(
     "Hinge",
     parameters=[phi, y, C],
@@ -89,6 +106,8 @@ PROGRAMS = [
     slack_primal(C / 2, signed=False),
     in_matrices(),
     in_indices(),
+    in_normal_equations(),
+    in_explicit_matrices(),
     ridge("Divided", squared_norm(w) / (2 * lam), squared_norm(xi) / (lam + 1), lam > 0),
     ridge("MaybeZero", lam * squared_norm(w), squared_norm(xi), lam >= 0),
     ridge("Root", Sqrt(lam) * squared_norm(w), squared_norm(xi), lam >= 1),

@@ -19,6 +19,7 @@ from verify.logic.evaluator import Evaluator
 from verify.logic.normal import normal
 from verify.logic.terms import Rejected, as_term
 from verify.logic.values import Undefined, value
+from verify.notation.arrays import variable_of
 from verify.notation.assumptions import plainly_follows
 from verify.notation.structure import subterms
 
@@ -139,7 +140,7 @@ def test_an_expression_keeps_its_value_as_a_term_and_back(expression, point):
     assert theirs(to_sympy(term), point) == expected
 
 
-@given(st.lists(small, min_size=10, max_size=10), st.integers(0, 8))
+@given(st.lists(small, min_size=10, max_size=10), st.integers(0, 11))
 def test_matrix_expressions_agree_with_sympys_on_explicit_matrices(numbers, which):
     A, u, w = (
         sympy.MatrixSymbol("A", 2, 3),
@@ -150,7 +151,7 @@ def test_matrix_expressions_agree_with_sympys_on_explicit_matrices(numbers, whic
     expression = [
         u.T * A * w, (A * w - u).T * (A * w - u), sympy.Trace(G * G), u.T * (G + 2 * sympy.Identity(2)) * u,
         w.T * A.T * D * u, (u * w.T)[1, 2], u.T * G**2 * u / 3, sympy.HadamardProduct(u, u).T * u,
-        sympy.Matrix([[1, 2]]) * u,
+        sympy.Matrix([[1, 2]]) * u, w.T * A.T * A * w, sympy.Trace(A.T * G * A), u.T * (G - 3 * D) * A * w,
     ][which]  # fmt: skip
     values = {
         A: sympy.Matrix(2, 3, numbers[:6]),
@@ -183,6 +184,11 @@ def test_lambdify_takes_ordinary_sequences(modules):
     term = a.squared_norm(v) + v[1] + a.largest(i, n, v[i])
     assert sympy.lambdify([N, V], to_sympy(term, given=n >= 1), modules)(3, [1, 5, 2]) == 36
     assert not sympy.lambdify([N, V], to_sympy(v >= 2), modules)(3, [1, 5, 2])
+
+
+def test_lambdify_does_not_count_from_the_end():
+    with pytest.raises(IndexError):
+        sympy.lambdify([I, V], to_sympy(v[i]))(0, [1, 5, 2])
 
 
 def test_differentiating_by_an_entry_is_right_whatever_its_index_is_called():
@@ -225,6 +231,50 @@ def test_an_assumption_follows_its_symbol_into_a_term_and_under_a_quantifier():
     assert judged(shows=a.for_all([P], x**2 + P > 0)) == ("proved", "∀x: ∀p: p > 0 ⇒ x² + p > 0")
 
 
+SIZE = sympy.Symbol("n", integer=True, positive=True)
+POSITIVE = sympy.IndexedBase("c", shape=SIZE, positive=True)
+U, RANGED = sympy.MatrixSymbol("u", SIZE, 1), sympy.Idx("i", (1, SIZE))
+
+
+def at_least(left, right):
+    return sympy.Ge(left, right, evaluate=False)
+
+
+@pytest.mark.parametrize(
+    "shows",
+    [
+        lambda: a.total(POSITIVE) >= 0,
+        lambda: at_least(POSITIVE, 0),
+        lambda: at_least(POSITIVE[0], 0),
+        lambda: at_least(POSITIVE[J], 0),
+        lambda: at_least(sympy.Sum(POSITIVE[RANGED], RANGED), 0),
+        lambda: x**2 + RANGED >= 1,
+        lambda: sympy.Eq(U[-1, 0], U[SIZE - 1, 0], evaluate=False),
+        lambda: at_least(sympy.MatrixSymbol("z", N, 1)[0, 0] ** 2 + N, 0),
+    ],
+)
+def test_what_sympy_knows_of_arrays_and_indices_is_not_lost(shows):
+    assert judged(shows=shows())[0] == "proved"
+
+
+def test_an_array_with_a_sign_is_still_a_variable():
+    assert variable_of(POSITIVE) == a.array("c", n).family
+
+
+def test_an_index_is_bound_after_those_in_its_range():
+    inner = sympy.Idx("a", (1, RANGED))
+    assert from_sympy(V[inner] >= 0).free == {n, v.family}
+
+
+def test_a_symbol_is_no_integer_for_being_an_index_elsewhere():
+    assert judged(shows=at_least(T**2 + sympy.Sum(T, (T, 0, 0)), T))[0] == "refuted"
+
+
+def test_the_range_of_an_index_overrides_its_sign():
+    k = sympy.Symbol("k", integer=True, positive=True)
+    assert value(from_sympy(sympy.Sum(sympy.Sum(1, (J, 1, k)), (k, -2, -2))), {}) == -2
+
+
 def test_a_step_cannot_assume_what_the_statement_does_not():
     step = sympy.Gt(P, 0, evaluate=False)
     assert judged(lambda: a.have(step), shows=a.real("p") > 0)[0] == "refuted"
@@ -262,6 +312,14 @@ def test_a_reversed_sum_keeps_sympys_meaning():
         (sympy.Symbol("x<y"), "not a symbol's name"),
         (sympy.Sum(T, (I, 1, T / 2)), "must be an integer"),
         (sympy.IndexedBase("u", positive=True)[1], "shape"),
+        (sympy.Sum(POSITIVE[I], (I, 0, SIZE - 1)), "may lie outside"),
+        (sympy.Dummy("x") >= 1, "Dummy"),
+        (V[RANGED] >= V[I], "two different symbols"),
+        (V[RANGED] >= V[sympy.Idx("i", (1, J))], "two different symbols"),
+        (sympy.Function("f")(T) - sympy.Function("f", real=True)(T), "two different symbols"),
+        (sympy.Function("f", imaginary=True)(T), "only integer, real and signs"),
+        (sympy.Eq(U, U.T, evaluate=False), "differ in shape"),
+        (V[T + sympy.Symbol("s")], "integer"),
     ],
 )
 def test_what_has_no_exact_meaning_is_refused(expression, complaint):

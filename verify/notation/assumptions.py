@@ -53,7 +53,13 @@ def separated(term: Term) -> tuple[Term, tuple[Term, ...]]:
     operands, groups = zip(*map(separated, term.args), strict=True)
     found = tuple(dict.fromkeys(each for group in groups for each in group))
     plain = type(term)(*operands) if operands != term.args else term
+    if found and isinstance(plain, Lambda) and _is_entry(plain.args[-1], plain.args[:-1]):
+        plain = plain.args[-1].first  # an array that assumed something is a variable again
     return plain, tuple(each for each in found if each.free and each.free <= term.free)
+
+
+def _is_entry(term: Term, at: tuple[Term, ...]) -> bool:
+    return isinstance(term, Apply) and isinstance(term.first, Variable) and term.args[1:] == at
 
 
 def plainly_follows(relation: Term, known: Iterable[Term] = ()) -> bool:

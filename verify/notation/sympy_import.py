@@ -15,7 +15,7 @@ from ..logic import terms
 from ..logic.substitution import call, fresh
 from ..logic.terms import INTEGER, REAL, Family, Rejected, Term, Variable, as_term
 from . import abbreviations
-from .arrays import Array, each, entrywise, indices_for, summation, symbol_name
+from .arrays import Array, each, entrywise, indices_for, summation, symbol_name, variable_of
 from .assumptions import assuming, plainly_follows, separated
 from .folding import folded
 from .structure import product_of
@@ -70,34 +70,59 @@ def from_sympy(expression: Any, given: Sequence[Term] = ()) -> Any:
     if not hasattr(expression, "free_symbols"):
         return expression if isinstance(expression, Array) else as_term(expression)
     expression = sympy.sympify(expression, strict=True)
-    found = _Import(given, _sizes_in(expression), _names_in(expression)).whole(expression)
-    for index in sorted(expression.free_symbols, key=str, reverse=True):
-        if isinstance(index, sympy.Idx) and getattr(found, "sort", "") == terms.FORMULA:
+    importer = _Import(
+        given, _integers_in(expression), _sizes_in(expression), _names_in(expression)
+    )
+    found = importer.whole(expression)
+    if getattr(found, "sort", "") == terms.FORMULA:
+        for index in reversed(_free_indices(expression)):
             if index.upper is None:
                 raise Rejected(f"the index {index} has no range; write Idx('{index}', (1, n))")
-            extent = from_sympy(index.lower), from_sympy(index.upper)
-            found = each(from_sympy(index), extent, found)
+            extent = importer.integer(index.lower), importer.integer(index.upper)
+            found = each(variable_of(importer.of(index)), extent, found)
     return found
 
 
+def _free_indices(expression: Any) -> list[Any]:
+    """Each free Idx, after those that its range mentions."""
+    found = []
+    for index in sorted(expression.free_symbols, key=str):
+        if isinstance(index, sympy.Idx):
+            found += [*_free_indices(sympy.Tuple(*index.args[1:])), index]
+    return list(dict.fromkeys(found))
+
+
 def _sizes_in(expression: Any) -> set[Any]:
-    """The symbols that stand where only an integer can."""
-    places = [
-        *(size for x in expression.atoms(sympy.MatrixExpr, sympy.IndexedBase) for size in x.shape or ()),
-        *(at for x in expression.atoms(sympy.Indexed, MatrixElement) for at in x.indices),
-        *(end for x in expression.atoms(sympy.Sum) for limit in x.limits for end in limit),
-    ]  # fmt: skip
-    places = list(map(sympy.sympify, places))
-    return {place for place in places if place.is_Symbol} | {
-        part for place in places if place.is_Add for part in place.args if part.is_Symbol
-    }
+    """The sizes of the matrices and arrays."""
+    arrays = expression.atoms(sympy.MatrixExpr, sympy.IndexedBase)
+    return {size for x in arrays for size in x.shape or ()}
+
+
+def _integers_in(expression: Any, bound: frozenset[Any] = frozenset()) -> set[Any]:
+    """The free symbols that stand where only an integer can."""
+    places = (expression.shape or ()) if _is_array(expression) else ()
+    if isinstance(expression, sympy.Indexed | MatrixElement):
+        places = expression.indices
+    elif isinstance(expression, sympy.Sum):
+        bound |= set(expression.variables)
+        places = [end for limit in expression.limits for end in limit[1:]]
+    found = {x for operand in expression.args for x in _integers_in(operand, bound)}
+    for place in places:
+        parts = [x for x in sympy.Add.make_args(place) if not x.is_integer and x not in bound]
+        if len(parts) == 1 and parts[0].is_Symbol:  # in v[x + y], neither need be an integer
+            found.add(parts[0])
+    return found
 
 
 def _names_in(expression: Any) -> frozenset[Variable]:
     """The free symbols' names. SymPy tells two of one name apart, and a reader could not."""
-    kinds = sympy.Symbol, sympy.MatrixSymbol
-    symbols = {each for each in expression.free_symbols if isinstance(each, kinds)}
-    names = sorted(symbol_name(each.name) for each in symbols)
+    kinds, indices = (sympy.Symbol, sympy.MatrixSymbol), _free_indices(expression)
+    free = expression.free_symbols.union(*(x.free_symbols for i in indices for x in i.args[1:]))
+    symbols = {each for each in free if isinstance(each, kinds)}
+    if dummies := sorted(each.name for each in symbols if each.is_Dummy):
+        raise Rejected(f"the Dummy {dummies[0]} is free, where only its name counts; use a Symbol")
+    functions = {each.func for each in expression.atoms(AppliedUndef)}
+    names = sorted(symbol_name(each.name) for each in (*symbols, *indices, *functions))
     if repeated := [name for name in names if names.count(name) > 1]:
         raise Rejected(
             f"two different symbols are called {repeated[0]}; do their assumptions agree?"
@@ -118,17 +143,23 @@ def _assumed(symbol: Any, term: Term, integer: bool) -> Term | None:
     sign = next((name for name in _SIGNS if getattr(symbol, f"is_{name}")), None)
     flags = {"integer" if integer else "real": True} | ({sign: True} if sign else {})
     understood = sympy.Symbol("x", **flags).assumptions0.items()
-    if others := sorted(
-        symbol.assumptions0.items() - understood, key=lambda pair: (not pair[1], pair[0])
-    ):
+    is_call = isinstance(symbol, AppliedUndef)
+    declared = symbol.func.default_assumptions if is_call else symbol.assumptions0
+    facts = {(name, value) for name, value in declared.items() if value is not None}
+    if others := sorted(facts - understood, key=lambda pair: (not pair[1], pair[0])):
         name, value = others[0]
         raise Rejected(f"{symbol} has {name}={value}; only integer, real and signs can be assumed")
     return _SIGNS[sign](term) if sign else None
 
 
+def _with(term: Term, assumptions: Sequence[Term | None]) -> Term:
+    return reduce(assuming, (each for each in assumptions if each is not None), term)
+
+
 @dataclass(frozen=True)
 class _Import:
     known: Sequence[Term]
+    integers: set[Any]
     sizes: set[Any]
     taken: frozenset[Variable]
     bound: Mapping[Any, Variable] = field(default_factory=dict)
@@ -139,10 +170,13 @@ class _Import:
             if expression.shape is None:
                 raise Rejected(f"the array {expression} needs its shape=")
             sizes = tuple(map(self.of, expression.shape))
-            return Array(self.family(expression, len(sizes)), sizes)
+            array = Array(self.family(expression, len(sizes)), sizes)
+            if (signs := self.signs(expression)) is None:
+                return array
+            return entrywise(sizes, lambda *at: assuming(array[at], signs), array)
         if not _is_matrix(expression) or expression.shape == (1, 1):
             return self.of(expression)
-        shape = [self.of(size) for size in expression.shape if size != 1]
+        shape = [self.of(sympy.S(size)) for size in expression.shape if size != 1]
         first, second = [1] * (expression.rows == 1), [1] * (expression.cols == 1)
 
         def entry(*at: Term) -> Term:
@@ -161,7 +195,7 @@ class _Import:
                 return self.indexed(expression)
             case AppliedUndef():
                 sort = Family((REAL,) * len(operands), INTEGER if expression.is_integer else REAL)
-                if any(getattr(expression, f"is_{sign}") for sign in _SIGNS):
+                if _assumed(expression, as_term(0), bool(expression.is_integer)) is not None:
                     raise Rejected(f"say what {expression.func} is assumed to be in given=")
                 return call(Variable(symbol_name(expression.name), sort), *map(self.of, operands))
             case _ if _is_matrix(expression):
@@ -169,10 +203,12 @@ class _Import:
                     raise Rejected(f"{expression} is a matrix, where a number is needed")
                 return folded(self.entry(expression, as_term(1), as_term(1)))
             case MatrixElement():
-                at = (self.of(index + 1) for index in expression.indices)  # SymPy counts from 0
+                places = zip(expression.indices, expression.parent.shape, strict=True)
+                # SymPy counts from 0, and from the end if the index is negative.
+                at = (self.of(k + 1 + (size if k.is_negative else 0)) for k, size in places)
                 return folded(self.entry(expression.parent, *at))
             case sympy.Trace():
-                size, (i,) = self.of(operands[0].rows), self.indices(1)
+                size, (i,) = self.of(sympy.S(operands[0].rows)), self.indices(1)
                 return folded(summation(i, size, self.taking(i).entry(operands[0], i, i)))
             case sympy.Add():
                 parts = expression.as_ordered_terms()
@@ -185,6 +221,8 @@ class _Import:
             case sympy.Sum():
                 return self.sum(expression.function, expression.limits)
             case sympy.Rel():
+                if len({side.shape for side in operands if _is_matrix(side)}) > 1:
+                    raise Rejected(f"the two sides of {expression} differ in shape")
                 return self.relation(expression.rel_op, *map(self.whole, operands))
             case MaxOver() | ForEach():
                 inner, index = self.binding(operands[0].variables[0], INTEGER)
@@ -202,23 +240,45 @@ class _Import:
     def variable(self, symbol: Any) -> Term:
         if symbol in self.bound:
             return self.bound[symbol]
-        integer = bool(symbol.is_integer) or symbol in self.sizes
+        integer = bool(symbol.is_integer) or symbol in self.integers
         variable = Variable(symbol_name(symbol.name), INTEGER if integer else REAL)
-        assumption = _assumed(getattr(symbol, "label", symbol), variable, integer)
-        return variable if assumption is None else assuming(variable, assumption)
+        assumptions = [_assumed(getattr(symbol, "label", symbol), variable, integer)]
+        if symbol in self.sizes and not symbol.is_nonnegative:
+            assumptions.append(variable >= 0)
+        if isinstance(symbol, sympy.Idx) and symbol.upper is not None:
+            assumptions += [self.of(symbol.lower) <= variable, variable <= self.of(symbol.upper)]
+        return _with(variable, assumptions)
 
     def family(self, base: Any, axes: int) -> Variable:
         sort = Family((INTEGER,) * axes, INTEGER if base.is_integer else REAL)
         return self.bound[base] if base in self.bound else Variable(symbol_name(base.name), sort)
 
+    def signs(self, base: Any) -> Term | None:
+        """What an IndexedBase assumes, said of each entry from 1 to its size."""
+        integer = bool(base.is_integer)
+        if _assumed(base, as_term(0), integer) is None:
+            return None
+        if base.shape is None:
+            raise Rejected(f"the array {base} needs its shape=")
+        array = Array(self.family(base, len(base.shape)), tuple(map(self.of, base.shape)))
+        return array.entries_satisfy(lambda x, _: as_term(_assumed(base, x, integer)), 0)
+
     def indexed(self, entry: Any) -> Term:
-        base, family = entry.base, self.family(entry.base, entry.rank)
-        term = call(family, *map(self.of, entry.indices))
-        if _assumed(base, term, bool(base.is_integer)) is None:
+        base, at = entry.base, list(map(self.of, entry.indices))
+        term = call(self.family(base, entry.rank), *at)
+        if (signs := self.signs(base)) is None:
             return term
-        whole = self.whole(base)  # the assumption is on each entry, which takes the shape
-        every = whole.entries_satisfy(lambda x, _: _assumed(base, x, bool(base.is_integer)), 0)
-        return assuming(term, every)
+        ends = zip(at, map(self.of, base.shape), strict=True)
+        if all(self.follows(k >= 1) and self.follows(k <= size) for k, size in ends):
+            return assuming(term, signs)
+        if any(k.has(sympy.Idx, *self.bound) for k in entry.indices):
+            raise Rejected(f"{base} has its sign from 1 to its size, and {entry} may lie outside")
+        return _with(term, [signs, _assumed(base, term, bool(base.is_integer))])
+
+    def follows(self, relation: Term) -> bool:
+        """Is the inequality plain from what is known, or from what its symbols assume?"""
+        plain, assumptions = separated(relation)
+        return plainly_follows(plain, [*self.known, *assumptions])
 
     def product(self, expression: Any) -> Term:
         coefficient, rest = expression.as_coeff_Mul(rational=True)
@@ -253,8 +313,9 @@ class _Import:
         low, high = self.integer(first), self.integer(last)
         inner, index = self.binding(symbol, INTEGER)
         plain_low, plain_high = separated(low)[0], separated(high)[0]
-        in_order = plainly_follows(plain_low - 1 <= plain_high, self.known)
-        if clamped or in_order or (last - first + 1).is_nonnegative:
+        count = last - first + 1  # what an index assumes gives way to its range
+        assumed = count.is_nonnegative and count.free_symbols.isdisjoint(self.bound)
+        if clamped or assumed or self.follows(low - 1 <= high):
             inner = replace(inner, known=[*self.known, plain_low <= index, index <= plain_high])
             return summation(index, (low, high), inner.sum(summand, limits[:-1]))
         body, reverse = inner.sum(summand, limits[:-1]), (high + 1, self.integer(first - 1))
@@ -306,7 +367,7 @@ class _Import:
                 sort = Family((INTEGER,) * len(at), REAL) if at else REAL
                 variable = Variable(symbol_name(matrix.name), sort)
                 return call(variable, *at) if at else variable
-            case sympy.MatrixBase():
+            case sympy.MatrixBase() if 0 not in matrix.shape:
                 rows = [list(map(self.of, row)) for row in matrix.tolist()]
                 if matrix.shape == (1, 1):
                     return rows[0][0]
@@ -345,9 +406,13 @@ class _Import:
         return self.entry(vector if vector.cols == 1 else vector.T, i, as_term(1))
 
     def chain(self, factors: Sequence[Any], i: Term, j: Term) -> Term:
-        """An entry of a product of matrices. A diagonal factor needs no sum."""
+        """An entry of a product of matrices. A diagonal factor needs no sum, even in AᵀA + λI."""
         first, *rest = factors
         diagonals = sympy.Identity, sympy.DiagMatrix
+        for at, factor in enumerate(factors):
+            if rest and isinstance(factor, sympy.MatAdd) and factor.has(*diagonals):
+                products = (sympy.MatMul(*factors[:at], x, *factors[at + 1 :]) for x in factor.args)
+                return terms.Add(*(self.entry(x.doit(deep=False), i, j) for x in products))
         if not rest:
             return self.entry(first, i, j)
         if isinstance(first, diagonals):
@@ -357,8 +422,17 @@ class _Import:
         if first.cols == 1:
             return self.entry(first, i, as_term(1)) * self.chain(rest, as_term(1), j)
         (k,) = self.indices(1, i, j)
-        inner = self.taking(k)
-        return summation(k, self.of(first.cols), inner.entry(first, i, k) * inner.chain(rest, k, j))
+        inner, half = self.taking(k), factors[len(factors) // 2 :]
+        if i == j and len(half) > 1 and list(factors) == [*(x.T for x in reversed(half)), *half]:
+            size = self.of(sympy.S(half[0].rows))  # wᵀAᵀAw is ‖Aw‖², whose sign can be seen
+            return summation(k, size, inner.chain(half, k, j) ** 2)
+        return summation(
+            k, self.of(sympy.S(first.cols)), inner.entry(first, i, k) * inner.chain(rest, k, j)
+        )
+
+
+def _is_array(expression: Any) -> bool:
+    return isinstance(expression, sympy.MatrixExpr | sympy.IndexedBase)
 
 
 def _is_matrix(expression: Any) -> bool:

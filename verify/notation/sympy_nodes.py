@@ -10,7 +10,9 @@ class Entry(sympy.Indexed):
     """An entry of an array. Indices start at 1, so the code that `lambdify` makes subtracts 1."""
 
     def _pythoncode(self, printer: Any) -> str:
-        at = "".join(f"[{printer._print(index - 1)}]" for index in self.indices)
+        places = (printer._print(index - 1) for index in self.indices)
+        # Python would count a negative index from the end. This one is past it, and so an error.
+        at = "".join(f"[{k} if {k} >= 0 else 2**62]" for k in places)
         return printer._print(self.base.label) + at
 
     _numpycode = _mpmathcode = _lambdacode = _pythoncode
