@@ -1,5 +1,7 @@
 """Everything that a file of claims needs: `from verify.authoring import …`."""
 
+from functools import partial, update_wrapper
+
 from .claims.claim import Claim
 from .claims.paper import Paper
 from .convex.duality import Program
@@ -7,7 +9,9 @@ from .logic.terms import FALSE, And, Ceiling, Exp, Implies, Log, Max, Not, Sqrt,
 from .notation.abbreviations import (
     Eq,
     Min,
+    Or,
     absolute,
+    exists,
     floor,
     for_all,
     listed,
@@ -15,6 +19,7 @@ from .notation.abbreviations import (
     norm1,
     psd,
     real_power,
+    smallest,
     squared_norm,
     total,
     trace,
@@ -32,14 +37,18 @@ from .notation.arrays import (
     tabulate,
 )
 from .notation.rational import Rational
+from .search.tactic import searching_scope
+from .tactics import lemma as _lemmas
 from .tactics.facts import Fact, Hypothesis
-from .tactics.lemma import lemma
 from .tactics.steps import by_cases, calc, derive, fix, have, induction, know, suppose
+
+# The library's lemmas are what the search is built on. An author's may use the search.
+lemma = update_wrapper(partial(_lemmas.lemma, scope=searching_scope), _lemmas.lemma)
 
 __all__ = [
     "FALSE", "And", "Array", "Ceiling", "Claim", "Definition", "Eq", "Exp", "Fact", "Hypothesis", "Implies",
-    "Log", "Max", "Min", "Not", "Paper", "Program", "Rational", "Sqrt", "Term", "absolute", "array",
-    "by_cases", "calc", "derive", "each", "fix", "floor", "for_all", "have", "induction", "integer",
+    "Log", "Max", "Min", "Not", "Or", "Paper", "Program", "Rational", "Sqrt", "Term", "absolute", "array",
+    "by_cases", "calc", "derive", "each", "exists", "fix", "floor", "for_all", "have", "induction", "integer",
     "know", "largest", "lemma", "listed", "log2", "norm1", "psd", "real", "real_power", "squared_norm",
-    "summation", "suppose", "tabulate", "total", "trace", "two_to",
+    "smallest", "summation", "suppose", "tabulate", "total", "trace", "two_to",
 ]  # fmt: skip

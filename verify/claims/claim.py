@@ -65,6 +65,7 @@ class Part(Lemma):
             trials.get("examples", ()),
             {variable_of(x): cap for x, cap in trials.get("at_most", {}).items()},
         )
+        self.is_searched = False  # is a proof to be searched for, if it has none?
         self.tabulated: Callable[[], Mapping[str, Example]] = dict
 
     def tabulate_on(self, make: Callable[[], Mapping[str, Example]]) -> None:
@@ -244,8 +245,10 @@ class Claim(Description):
     def conjectures(
         self, title: str = "", *, given: Given = (), shows: Term, **trials: Unpack[Trials]
     ) -> Part:
-        """Add a part that has no proof. It is attacked, and is undecided if it survives."""
-        return self._add(title, given, shows, None, trials)
+        """Add a part for which a proof and a counterexample are both searched for."""
+        part = self._add(title, given, shows, None, trials)
+        part.is_searched = True
+        return part
 
     def refutes(
         self,

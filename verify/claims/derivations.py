@@ -11,8 +11,8 @@ from ..logic.terms import Term, Variable, as_term
 from ..notation.arrays import variable_of
 from ..notation.structure import difference_between
 from ..results.notes import DerivationNotes
+from ..search.tactic import searching_scope
 from ..tactics.facts import Fact
-from ..tactics.lemma import new_scope
 from ..tactics.state import ProofState
 from ..tactics.statement import Statement
 from ..tactics.steps import have, weighted_sum
@@ -35,7 +35,7 @@ class SolvedStatement:
         from ..tactics.weights import matching_coefficients
 
         formulas: list[Term] = []
-        trial = ProofState(new_scope())
+        trial = ProofState(searching_scope())
         trial.run(lambda: formulas.extend(x.formula for x in self.facts()), self.template.premises)
         unknowns = list(map(variable_of, self.unknowns))
         return matching_coefficients(self.template.shows, unknowns, formulas)

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
-from ..crosschecks.falsifier import attack, completed
+from ..crosschecks.falsifier import attack, completed, refuted
 from ..crosschecks.instances import Instance, Unmet
 from ..logic.rules import Theorem
-from ..logic.terms import Rejected
+from ..logic.terms import Rejected, Term
 from ..logic.verdicts import Verdict
 from ..results.notes import Notes, PartNotes
-from ..tactics.lemma import new_scope
+from ..search.tactic import searching_scope
+from ..tactics.residual import Stuck
 from ..tactics.state import ProofState
+from ..tactics.statement import Statement
+from ..tactics.steps import have
 from .claim import Part
 from .writer import Writer, saved_values
 
@@ -24,7 +28,7 @@ class Evidence:
     """Each step adds to the part's `notes`, and to its claim's. Any step may be cut short."""
 
     def __init__(self, part: Part, claim_notes: Notes) -> None:
-        self.part, self.claim_notes, self.state = part, claim_notes, ProofState(new_scope())
+        self.part, self.claim_notes, self.state = part, claim_notes, ProofState(searching_scope())
         self.proof: tuple[Theorem, Theorem] | None = None  # of the part, and that it is defined
         self.instance: Instance | None = None  # one that meets the hypotheses
         self.counterexample: Instance | None = None
@@ -34,20 +38,34 @@ class Evidence:
         claim_notes.parts.append(self.notes)
 
     def run_proof(self) -> None:
-        """Run the author's proof, if there is one."""
+        """Run the author's proof. For a conjecture that a few instances do not refute, search for one."""
         part, state = self.part, self.state
         if not part.body:
+            if part.is_searched and not attack(part, 0, ATTACKS).counterexample:
+                with suppress(Rejected):
+                    self.proof = part.prove(lambda: have(part.shows), state), part.defined(state.scope)
+                    self.notes.lines = state.lines
             return
         try:
             proof = part.prove(part.body, state), part.defined(state.scope)
         except Exception as failure:  # whatever an author's proof raises, it is not a proof
             self.notes.rejection = explained(failure, part.body)
             self.claim_notes.crashed |= not isinstance(failure, Rejected)
+            if isinstance(failure, Stuck) and failure.line is not None:
+                self._refute_line(failure.line)
             return
         if any(used in part.claim.parts for used in state.called_upon):
             self.notes.rejection = "A proof cannot use a part of its own claim."
         else:
             self.proof, self.notes.lines = proof, state.lines
+
+    def _refute_line(self, line: Term) -> None:
+        """Note an instance on which a step that failed is false, if there is one."""
+        contexts = self.state.contexts
+        with suppress(Rejected):
+            statement = Statement([self.part.given, *(x.premise for x in contexts)], line, at_most=self.part.at_most)
+            if found := refuted(statement, 0, SEARCHES // 3).counterexample:
+                self.notes.false_line = statement.formula, saved_values(found)
 
     def try_examples(self) -> None:
         """Complete the author's examples, and see whether one of them refutes the part."""
@@ -68,7 +86,7 @@ class Evidence:
     def attack(self, seed: int) -> None:
         """Let the falsifier try; for longer, if nothing has settled the part."""
         settled = self.proof or self.counterexample or self.part.offered_as == Verdict.CITED
-        found = attack(self.part, seed, ATTACKS if settled else SEARCHES)
+        found = attack(self.part, seed, ATTACKS) if settled else refuted(self.part, seed, SEARCHES)
         if self.proof and not (self.instance or found.instance):
             found = attack(self.part, seed, SEARCHES)
         self.notes.held, self.notes.unclear = found.held, found.unclear

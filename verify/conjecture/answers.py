@@ -7,21 +7,27 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import chain, islice
+from typing import Any
 
-from flint import fmpq
+from flint import arb
 
 from ..claims.claim import Claim
 from ..claims.paper import Settings
 from ..claims.runner import check_claims
 from ..crosschecks.instances import Example
 from ..errors import Exit, overall
-from ..logic.certificate import FORMAT
-from ..logic.terms import Lt, Variable
+from ..library.svm import m, n, y
+from ..logic.certificate import BITS, FORMAT
+from ..logic.evaluator import Evaluator
+from ..logic.substitution import call
+from ..logic.terms import Lambda, Lt
 from ..logic.values import Environment, span, value
 from ..logic.verdicts import Verdict
-from ..numerics.formatting import readable
+from ..notation.structure import conjuncts
+from ..numerics.formatting import decimal, readable
+from ..numerics.precision import working_precision
 from ..numerics.rationals import as_fraction
 from ..report import views
 from ..report.markdown import render
@@ -29,11 +35,11 @@ from ..results.encoding import Json
 from ..results.result import Result
 from ..time_limit import checked_limit, finishes
 from . import refuter
+from .candidates import slots
 from .constants import ConstantSearch
-from .deciding import Decision, decide
+from .deciding import Decision, Proof, decide
 from .families import UnboundedFamily
 from .model import Conjecture
-from .prover import Proof
 from .reader import read
 
 SECONDS = 20
@@ -72,27 +78,44 @@ class Answer:
         return views.counterexample(refuted[0].certificate, 0).env if refuted else {}
 
     @property
-    def quantities(self) -> dict[Variable, fmpq]:
-        """The value of each q(…) and l1(…) on the counterexample."""
-        meanings = self.conjecture.meanings(self.conjecture.svms)
-        return {x: value(term, self._instance) for x, term in meanings.items()}
+    def quantities(self) -> dict[str, Any]:
+        """The value of each parameter, and of each q(…), l1(…) and trace(…), on the counterexample."""
+        found = {x.name: self._instance[x] for x in self.conjecture.parameters}
+        for x, meaning in self.conjecture.meanings(self.conjecture.svms).items():
+            if isinstance(meaning, Lambda):
+                members = span(1, self._instance[m])
+                found |= {x.name.replace("[t]", f"[{k}]", 1): value(call(meaning, k), self._instance) for k in members}
+            else:
+                found[x.name] = value(meaning, self._instance)
+        return found
 
     @property
-    def sides(self) -> list[fmpq]:
-        """The values of the left and the right side there, as they were typed."""
-        found = [value(side, self.quantities) for side in self.conjecture.relation.args]
-        return found[::-1] if ">" in self.conjecture.text else found
+    def sides(self) -> list[Any]:
+        """The values of the left and the right side, as they were typed, of the link that fails."""
+        links = [self.conjecture.about_optima(x) for x in conjuncts(self.conjecture.conclusion)]
+        with working_precision(BITS):
+            false = [k for k, x in enumerate(links) if Evaluator().truth(x, self._instance) is False]
+            position = false[0] if false else 0
+            found = [value(side, self._instance) for side in links[position].args]
+        signs = re.findall("[<>]|==", self.conjecture.text.rpartition(" then ")[2])
+        return found[::-1] if signs[position] == ">" else found
 
     @property
     def counterexample(self) -> Json:
-        """The kernels' entries and the two sides, as text; or None."""
+        """The kernels' entries, any parameters and labels, and the two sides, as text; or None."""
         if not (env := self._instance):
             return None
-        kernels = {}
-        for name, K in self.conjecture.kernels.items():
-            order = span(1, env[K.shape[0]])
-            kernels[name] = [[str(env[K.family](i, j)) for j in order] for i in order]
-        return {"kernels": kernels, "left": str(self.sides[0]), "right": str(self.sides[1])}
+        conjecture, order, kernels = self.conjecture, span(1, env.get(n, 0)), {}
+        for name, k in slots(conjecture, env.get(m, 1)):
+            entry = partial(env[conjecture.kernels[name].family], *[k] * bool(k))
+            kernels[name.replace("[t]", f"[{k}]")] = [[str(entry(i, j)) for j in order] for i in order]
+        found: Json = {"kernels": kernels}
+        if conjecture.parameters:
+            found["parameters"] = {conjecture.as_typed(x): str(env[x]) for x in conjecture.parameters}
+        if conjecture.has_bias:
+            found["labels"] = [str(env[y.family](i)) for i in order]
+        left, right = (decimal(x.mid().fmpq(), 30) if isinstance(x, arb) else str(x) for x in self.sides)
+        return found | {"left": left, "right": right}
 
     def as_json(self) -> Json:
         """What --json prints."""
@@ -204,7 +227,7 @@ def prove(
         "conjecture", f"Conjecture: {conjecture.text}", conjecture, decision.proof, examples
     )
     results = check_claims(claim, settings=Settings(time_limit=_left(deadline), brief=brief))
-    return Answer(conjecture, results, decision.tried, not finished)
+    return Answer(conjecture, results, decision.tried, not finished or (decision.cut_short and results[0].verdict == Verdict.UNDECIDED))
 
 
 def best(
@@ -239,7 +262,7 @@ def best(
         ].fault = "The instance gives equality, and the last hypothesis says that a bolder c would break it."
         claims[-1].refutes(
             given=[conjecture.statement.given, conjecture.about_optima(found.gain > 0)],
-            shows=conjecture.about_optima(Lt(*conjecture.relation.args)),
+            shows=conjecture.about_optima(Lt(*conjecture.conclusion.args)),
             example=found.extremal.example(),
         )
     results = check_claims(*claims, settings=Settings(time_limit=_left(deadline), brief=brief))
@@ -270,7 +293,8 @@ def _left(deadline: float) -> float:
 
 
 def _simple_example(conjecture: Conjecture) -> list[Example]:
-    meeting = (each for each in refuter.on_one_point(conjecture, 200) if each.quantities)
+    candidates = chain(refuter.simple_instances(conjecture, 200), *(refuter.drawn(conjecture, size, 200) for size in (2, 3)))
+    meeting = (each for each in candidates if each.quantities)
     return [each.example() for each in islice(meeting, 1)]
 
 
@@ -279,5 +303,5 @@ def _claim(
 ) -> Claim:
     claim, statement = Claim(name, title), conjecture.statement
     part = claim.conjectures(given=statement.given, shows=statement.shows, examples=examples)
-    part.body = proof.as_body if proof else None
+    part.body, part.is_searched = proof and proof.as_body, False  # the search has been made
     return claim

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
 from flint import fmpq, fmpq_mat
 
-from ..convex.lemke import complementary
+from ..convex import lemke
 from ..crosschecks.instances import Example, Values
 from ..crosschecks.shrinking import shrunk
-from ..library.svm import n
-from ..logic.evaluator import Evaluator
-from ..logic.terms import Variable
+from ..library.svm import m, n, y
+from ..logic.certificate import Entries
+from ..logic.evaluator import Evaluator, Problem
+from ..logic.polynomial import Polynomial
+from ..logic.terms import And, Term, Variable
+from ..logic.values import Environment, Undefined, value
 from ..numerics.ldl import ldl
-from ..numerics.rationals import as_fmpq
-from .model import Conjecture, KernelSum
+from .model import IDENTITY, Conjecture, KernelSum, Quantity, Training
 
 Shape = tuple[tuple[int, tuple[int, ...]], ...]  # the kernel Σ M^power·ffᵀ, as pairs (power, f)
+MAX_SHRUNK = 8  # points, beyond which a candidate is left as it is
 
 
 def sum_of_squares(squares: Iterable[tuple[fmpq, Sequence[fmpq | int]]], size: int) -> fmpq_mat:
@@ -28,88 +32,154 @@ def sum_of_squares(squares: Iterable[tuple[fmpq, Sequence[fmpq | int]]], size: i
     return sum(parts, fmpq_mat(size, size))
 
 
+def slots(conjecture: Conjecture, members: int) -> list[tuple[str, int]]:
+    """Each kernel's name with 0, and each family's with 1 to the number of its members."""
+    return [(x, k) for x in conjecture.kernels for k in (range(1, members + 1) if "[" in x else [0])]
+
+
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A PSD matrix for each of the conjecture's kernels, in their order."""
+    """A PSD matrix for each of the `slots`, with the parameters' values and the points' labels."""
 
     conjecture: Conjecture
     matrices: Sequence[fmpq_mat]
-
-    @staticmethod
-    def one_point(conjecture: Conjecture, numbers: Iterable[fmpq | int]) -> Candidate:
-        return Candidate(conjecture, [fmpq_mat([[number]]) for number in numbers])
-
-    @staticmethod
-    def shaped(conjecture: Conjecture, shapes: Sequence[Shape], M: int) -> Candidate:
-        squares = ([(fmpq(M) ** power, list(f)) for power, f in shape] for shape in shapes)
-        return Candidate(conjecture, [sum_of_squares(x, len(x[0][1])) for x in squares])
+    parameters: Mapping[Variable, fmpq] = field(default_factory=dict)
+    labels: Sequence[int] = (1,)
+    members: int = 1
 
     @property
     def size(self) -> int:
-        return self.matrices[0].nrows()
+        return len(self.labels)
+
+    def with_matrices(self, matrices: Sequence[fmpq_mat]) -> Candidate:
+        """With other matrices. If they have another size, the labels alternate."""
+        size = matrices[0].nrows() if matrices else self.size
+        labels = self.labels if size == self.size else [(-1) ** i for i in range(size)]
+        return replace(self, matrices=matrices, labels=labels)
+
+    def shaped(self, shapes: Sequence[Shape], M: int) -> Candidate:
+        squares = ([(fmpq(M) ** power, list(f)) for power, f in shape] for shape in shapes)
+        return self.with_matrices([sum_of_squares(x, len(x[0][1])) for x in squares])
 
     def scaled(self, factor: fmpq) -> Candidate:
-        return Candidate(self.conjecture, [K * factor for K in self.matrices])
+        return self.with_matrices([K * factor for K in self.matrices])
 
     def repeated(self, times: int) -> Candidate:
         """So many orthogonal copies of its first point, which multiply each q and ‖α‖₁."""
         diagonal = fmpq_mat([[int(i == j) for j in range(times)] for i in range(times)])
-        return Candidate(self.conjecture, [diagonal * K[0, 0] for K in self.matrices])
+        labels = [(-1) ** i for i in range(times)]
+        return replace(self, matrices=[diagonal * K[0, 0] for K in self.matrices], labels=labels)
 
     @cached_property
-    def alphas(self) -> dict[KernelSum, list[fmpq]] | None:
-        """Each SVM's optimum; None if one has none."""
-        found, kernels = {}, dict(zip(self.conjecture.kernels, self.matrices, strict=True))
-        for kernel_sum in self.conjecture.sums:
-            parts = (kernels[name] * as_fmpq(weight) for name, weight in kernel_sum.weights)
-            matrix = sum(parts, fmpq_mat(self.size, self.size)).tolist()
-            for k, row in enumerate(matrix):
-                row[k] += kernel_sum.ridge
-            if (alpha := complementary(matrix, [fmpq(-1)] * self.size, fmpq, 0)) is None:
-                return None
-            found[kernel_sum] = alpha
+    def _numbers(self) -> Environment:
+        return {**self.parameters, n: self.size, m: self.members}
+
+    @cached_property
+    def _by_slot(self) -> dict[tuple[str, int], fmpq_mat]:
+        return dict(zip(slots(self.conjecture, self.members), self.matrices, strict=True))
+
+    @property
+    def meets_conditions(self) -> bool:
+        """Are the hypotheses on the parameters alone met?"""
+        return bool(Evaluator().truth(And(*self.conjecture.conditions), self._numbers))
+
+    def _matrix(self, kernel: KernelSum, member: int) -> fmpq_mat:
+        total = fmpq_mat(self.size, self.size)
+        for name, weight in kernel.weights:
+            factor = fmpq(value(weight, self._numbers))
+            for i in range(self.size) if name == IDENTITY else ():
+                total[i, i] += factor
+            for (own, k), K in self._by_slot.items():
+                if name == f"sum({own})" or (name == own and k in (0, member)):
+                    total += K * factor
+        return total
+
+    def alpha(self, training: Training, member: int = 0) -> list[fmpq]:
+        """An SVM's optimum. Raises Undefined if it has none."""
+        matrix, places = self._matrix(training.kernel, member).tolist(), range(1, self.size + 1)
+        C = None if training.C is None else fmpq(value(training.C, self._numbers))
+        for k, row in enumerate(matrix) if C and not training.hinge else ():
+            row[k] += 1 / C  # type: ignore[operator]
+        if training.hinge or training.bias:
+            pairs = product(places, repeat=2)
+            terms = [((min(i, j), max(i, j)), matrix[i - 1][j - 1] / 2) for i, j in pairs]
+            objective = Polynomial([*terms, *(((i,), fmpq(-1)) for i in places)])
+            rows = [(Polynomial([((i,), fmpq(1))]), False) for i in places]
+            rows += [(row * -1 + C, False) for row, _ in rows] if training.hinge else []
+            balance = Polynomial(((i,), fmpq(label)) for i, label in enumerate(self.labels, 1))
+            found = lemke.minimise(Problem(self.size, objective, rows + [(balance, True)] * training.bias), fmpq)
+            alpha = found and found.point
+        else:
+            alpha = lemke.complementary(matrix, [fmpq(-1)] * self.size, fmpq, 0)
+        if not alpha:
+            raise Undefined
+        return list(alpha)
+
+    @cached_property
+    def quantities(self) -> Environment | None:
+        """The value of each variable of the conjecture; None if the hypotheses are not met."""
+        conjecture, found, alphas = self.conjecture, dict(self._numbers), {}
+        members = range(1, self.members + 1)
+
+        def measured(quantity: Quantity, member: int) -> fmpq:
+            K = self._matrix(quantity.of.kernel, member)
+            if quantity.name == "trace":
+                return sum(K[i, i] for i in range(self.size))
+            if (key := (quantity.of, member)) not in alphas:
+                alphas[key] = fmpq_mat(self.size, 1, self.alpha(*key))
+            alpha = alphas[key]
+            return sum(alpha.entries()) if quantity.name == "l1" else (alpha.transpose() * K * alpha)[0, 0]
+
+        if not self.meets_conditions:
+            return None
+        with suppress(Undefined):
+            for smaller, larger in conjecture.orders:
+                if ldl((self._matrix(larger, 0) - self._matrix(smaller, 0)).tolist()) is None:
+                    return None
+            for each in conjecture.quantities:
+                is_indexed = each.of.kernel.is_indexed
+                found[each.variable] = Entries({(k,): measured(each, k) for k in members}) if is_indexed else measured(each, 0)
+            return found if Evaluator().truth(And(*conjecture.hypotheses), found) else None
+        return None
+
+    def violates(self, conclusion: Term) -> bool:
+        return self.quantities is not None and Evaluator().truth(conclusion, self.quantities) is False
+
+    def values(self) -> Values:
+        """For the statement's own variables."""
+        found: Values = {x: {(): number} for x, number in self._numbers.items()}
+        found[y.family] = {(i,): fmpq(label) for i, label in enumerate(self.labels, 1)}
+        places = list(product(range(1, self.size + 1), repeat=2))
+        for (name, k), K in self._by_slot.items():
+            entries = {(k, *at) if k else at: x for at, x in zip(places, K.entries(), strict=True)}
+            found.setdefault(self.conjecture.kernels[name].family, {}).update(entries)
         return found
 
-    @cached_property
-    def quantities(self) -> dict[Variable, fmpq] | None:
-        """The value of each q(…) and l1(…); None if the hypotheses are not met."""
-        if self.alphas is None:
-            return None
-        found = {}
-        for x, (name, kernel_sum) in self.conjecture.quantities.items():
-            alpha, ridge = self.alphas[kernel_sum], kernel_sum.ridge if name == "q" else 0
-            found[x] = sum(a - ridge * a * a for a in alpha)
-        is_defined = all(Evaluator().truth(each, found) for each in self.conjecture.defined)
-        return found if is_defined else None
-
-    def violates(self, conjecture: Conjecture) -> bool:
-        known = self.quantities
-        return known is not None and Evaluator().truth(conjecture.relation, known) is False
-
     def example(self) -> Example:
-        """For the statement's own variables."""
-        kernels = zip(self.conjecture.kernels.values(), self.matrices, strict=True)
-        return {n: self.size} | {kernel: matrix.tolist() for kernel, matrix in kernels}
+        return dict(self.values().items())
+
+    def _with_values(self, values: Values) -> Candidate:
+        order, members = range(1, values[n][()] + 1), values[m][()]
+
+        def matrices() -> Iterator[fmpq_mat]:
+            for name, k in slots(self.conjecture, members):
+                entries = values[self.conjecture.kernels[name].family]
+                yield fmpq_mat([[entries[(k, i, j) if k else (i, j)] for j in order] for i in order])
+
+        parameters = {x: fmpq(values[x][()]) for x in self.parameters}
+        labels = [int(values[y.family][i,]) for i in order]
+        return Candidate(self.conjecture, list(matrices()), parameters, labels, members)
 
     def shrunk(self, serves: Callable[[Candidate], bool]) -> Candidate:
         """With fewer points and fewer digits, for as long as it still serves."""
-        kernels = [kernel.family for kernel in self.conjecture.kernels.values()]
-
-        def candidate(values: Values) -> Candidate:
-            order = range(1, values[n][()] + 1)
-            rows = ([[values[K][i, j] for j in order] for i in order] for K in kernels)
-            return Candidate(self.conjecture, list(map(fmpq_mat, rows)))
 
         def still_serves(values: Values) -> bool:
-            found = candidate(values)
-            return (
-                found.size > 0
-                and all(ldl(K.tolist()) is not None for K in found.matrices)
-                and serves(found)
-            )
+            if min(values[n][()], values[m][()]) < 1 or any(x * x != 1 for x in values[y.family].values()):
+                return False
+            found = self._with_values(values)
+            is_psd = all(K == K.transpose() and ldl(K.tolist()) is not None for K in found.matrices)
+            return is_psd and serves(found)
 
-        places = list(product(range(1, self.size + 1), repeat=2))
-        values: Values = {n: {(): self.size}}
-        for K, matrix in zip(kernels, self.matrices, strict=True):
-            values[K] = dict(zip(places, matrix.entries(), strict=True))
-        return candidate(shrunk(self.conjecture.statement, values, still_serves))
+        if self.size > MAX_SHRUNK:
+            return self
+        return self._with_values(shrunk(self.conjecture.statement, self.values(), still_serves))

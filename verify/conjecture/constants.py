@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from ..errors import BadInput
 from ..logic.normal import normal
@@ -15,14 +15,13 @@ from ..logic.substitution import substitute
 from ..logic.terms import Inverse, Le, Number, Term
 from ..logic.values import value
 from ..numerics.formatting import readable
-from ..numerics.rationals import simplest
+from ..numerics.rationals import as_fmpq, simplest
 from ..tactics.derived import difference
-from . import refuter
+from . import cone, refuter
 from .candidates import Candidate
-from .deciding import near
-from .families import UnboundedFamily, unbounded
+from .deciding import Proof, proof_of
+from .families import UnboundedFamily, is_plain, unbounded
 from .model import CONSTANT, Conjecture
-from .prover import NoProof, Proof, Prover, ring_of
 
 WIDTH = fmpq(1, 10**6)
 ROUNDS = 30
@@ -49,26 +48,26 @@ class ConstantSearch:
     """It works on a level: c, −c or ±1/c, whichever the gap grows with in a straight line."""
 
     def __init__(self, conjecture: Conjecture) -> None:
-        if not isinstance(conjecture.relation, Le):
-            raise BadInput("`best` needs <= or >=, since the best constant may give equality")
-        excess = difference(conjecture.relation)
+        if not isinstance(conjecture.conclusion, Le):
+            raise BadInput("`best` needs one <= or >=, since the best constant may give equality")
+        excess = difference(conjecture.conclusion)
         uses = {
             tuple(atom for atom in monomial if CONSTANT in atom.free)
             for monomial in normal(excess).coefficients
         }
-        in_denominator = any(CONSTANT in each.free for each in conjecture.denominators)
+        in_denominator = any(CONSTANT in each.free for each in conjecture.hypotheses)
         if uses - {()} not in ({(CONSTANT,)}, {(Inverse(CONSTANT),)}) or in_denominator:
             raise BadInput(
-                "c must multiply a term, or divide one by itself, outside any max, min or power"
+                "c must multiply a term, or divide one by itself, outside any hypothesis, max, min or power"
             )
         self.conjecture, self.inverted = conjecture, (CONSTANT,) not in uses
         at_two, at_one = (
             substitute(excess, {CONSTANT: Number(k)})
             for k in (fmpq(1, 2) if self.inverted else 2, 1)
         )
-        self.pool = [each for each in refuter.on_one_point(conjecture, 200) if each.quantities]
+        self.pool = [each for each in refuter.simple_instances(conjecture, 200) if each.quantities]
         slopes = [
-            slope for each in self.pool if (slope := value(at_two - at_one, each.quantities or {}))
+            slope for each in self.pool if (slope := value(at_two - at_one, each.quantities or {})) != 0
         ]
         if not slopes:
             raise BadInput("c makes no difference on any instance that was tried")
@@ -82,9 +81,12 @@ class ConstantSearch:
 
     def needed(self, candidate: Candidate) -> Any:
         """The level at which the candidate is an equality; None if a higher level does not help it."""
-        if candidate.quantities is None or (gain := value(self.gain, candidate.quantities)) <= 0:
+        if candidate.quantities is None or not (gain := value(self.gain, candidate.quantities)) > 0:
             return None
-        return self.direction - fmpq(value(self.at_one, candidate.quantities)) / gain
+        level = self.direction - value(self.at_one, candidate.quantities) / (gain + fmpq(0))
+        if isinstance(level, arb):  # an irrational one gives way to a rational just below it
+            return simplest(as_fmpq(level) - WIDTH / 100, as_fmpq(level) - WIDTH / 1000)
+        return level
 
     def _hardest(self, candidates: Iterable[Candidate]) -> Candidate:
         return max((each for each in candidates if self.needed(each) is not None), key=self.needed)
@@ -112,13 +114,13 @@ class ConstantSearch:
         return not self.inverted or self.direction * level > 0
 
     def _family(self, two_points: bool) -> UnboundedFamily | None:
-        if self.inverted:
+        if self.inverted or not is_plain(self.conjecture):
             return None
-        return unbounded(self.conjecture, self.needed, self.direction, two_points)
+        return unbounded(self.pool[0], self.needed, self.direction, two_points)
 
     def _iterate(self, say: Callable[[str], object]) -> tuple[Candidate, fmpq] | None:
         """The hardest instance that was found, and a level just above it that is proved."""
-        extremal, thorough = self._hardest(self.pool), False
+        extremal, effort = self._hardest(self.pool), 0
         for _ in range(ROUNDS):
             low, harder = self.needed(extremal), extremal
             width = self._width(low)
@@ -127,20 +129,18 @@ class ConstantSearch:
             for level in filter(self._is_allowed, dict.fromkeys(levels)):
                 attempt = self.conjecture.with_constant(self.constant(level))
                 say(f"Trying to prove it at c = {readable(self.constant(level))}")
-                try:
-                    self.bracket.proof = Prover(attempt, thorough).prove()
-                    self.bracket.proved = self.constant(level)
+                if proof := proof_of(attempt, effort):
+                    self.bracket.proof, self.bracket.proved = proof, self.constant(level)
                     return extremal, level
-                except NoProof as failure:
-                    harder = self._hardest([harder, *near(self.conjecture, failure)])
+                harder = self._hardest([harder, *cone.nearest_to_failing(harder, attempt.conclusion)])
                 if self.needed(harder) > low + 2 * width:
                     break
             if self.needed(harder) <= low + width / 8:
                 harder = self._hardest([harder, self._climbed()])
             stalled, extremal = self.needed(harder) <= low + width / 8, harder
-            if (stalled and thorough) or self.needed(extremal) > 10**7:
+            if (stalled and effort == 2) or self.needed(extremal) > 10**7:
                 break
-            thorough = thorough or stalled
+            effort += stalled
         self._record(extremal)
         return None
 
@@ -148,14 +148,13 @@ class ConstantSearch:
         """Where the program is not exact: improve one-point instances, a coordinate at a time."""
         best, step = self._hardest(self.pool), fmpq(2**32)
         while step > 1 + fmpq(1, 10**6):
-            numbers = [K[0, 0] for K in best.matrices]
             moves = [
-                [x * factor if k in (j, -1) else x for j, x in enumerate(numbers)]
-                for k in range(-1, len(numbers))
+                [K * factor if k in (j, -1) else K for j, K in enumerate(best.matrices)]
+                for k in range(-1, len(best.matrices))
                 for factor in (step, 1 / step)
             ]
             better = self._hardest(
-                [best, *(Candidate.one_point(self.conjecture, move) for move in moves)]
+                [best, *map(best.with_matrices, moves)]
             )
             if self.needed(better) > self.needed(best) + WIDTH / 1000 and self.needed(best) < 10**9:
                 best = better
@@ -180,11 +179,6 @@ class ConstantSearch:
 
     def _zeros(self, level: fmpq) -> Iterable[Candidate]:
         """Instances at which the conjecture is exactly an equality, where it is linear."""
-        ring = ring_of(self.conjecture)
-        goal = ring.laurent(
-            difference(self.conjecture.with_constant(self.constant(level)).relation)
-        )
-        for reciprocal, forms in refuter.linear_forms(ring, goal or {}, []):
-            yield from islice(
-                refuter.PrimalCone(self.conjecture, reciprocal, forms, whole=True).zeros(), 3
-            )
+        conclusion = self.conjecture.with_constant(self.constant(level)).conclusion
+        for reciprocal, forms in islice(cone.linear_forms(self.pool[0], conclusion), 4):
+            yield from islice(cone.PrimalCone(self.pool[0], reciprocal, forms, whole=True).zeros(), 3)

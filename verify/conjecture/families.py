@@ -16,20 +16,20 @@ from ..library.sums import norm_of_nonnegative
 from ..logic.normal import normalise
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import substitute
-from ..logic.terms import And, Eq, Rejected, Term, as_term
+from ..logic.terms import And, Eq, Implies, Max, Rejected, Sqrt, Term
 from ..logic.values import value
 from ..notation.abbreviations import listed, psd
 from ..notation.arrays import Definition
 from ..notation.letters import SUBSCRIPTS
-from ..notation.structure import with_replaced, written_out
+from ..notation.structure import subterms, with_replaced, written_out
+from ..notation.sympy_export import to_sympy
 from ..numerics.rationals import as_fmpq
 from ..tactics.derived import difference, opposite, rewritten_by
 from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma
 from ..tactics.steps import derive, have, know
 from .candidates import Candidate, Shape
-from .model import CONSTANT, Conjecture
-from .prover import maxima
+from .model import CONSTANT, IDENTITY, Conjecture
 from .refuter import shapes_for
 
 c = sympy.Symbol("c")
@@ -43,24 +43,39 @@ class UnboundedFamily:
     lemma: Lemma
 
 
+def is_plain(conjecture: Conjecture) -> bool:
+    """Is it a rational function of q and ‖α‖₁ of sums of kernels, with no hypothesis of its own?"""
+    trainings, conclusion = conjecture.trainings, conjecture.conclusion
+    is_special = any(x.hinge or x.bias or IDENTITY in x.kernel.names for x in trainings)
+    variables = {x.variable for x in conjecture.quantities if x.name != "trace"}
+    return (
+        not (is_special or conjecture.has_family or conjecture.parameters or conjecture.orders)
+        and conclusion.free <= {CONSTANT, *variables}
+        and all(isinstance(x, Implies) for x in conjecture.hypotheses)  # that no denominator is 0
+        and not any(isinstance(x, Sqrt) for x in subterms([conclusion]))
+    )
+
+
 def unbounded(
-    conjecture: Conjecture, needed: Callable[[Candidate], Any], direction: int, two_points: bool
+    start: Candidate, needed: Callable[[Candidate], Any], direction: int, two_points: bool
 ) -> UnboundedFamily | None:
     """`needed` is how far c must go in its direction to meet a candidate; None if c is of no help."""
 
+    conjecture = start.conjecture
+
     def grows(shapes: Sequence[Shape]) -> bool:
-        late = needed(Candidate.shaped(conjecture, shapes, 10**18))
+        late = needed(start.shaped(shapes, 10**18))
         return late is not None and late > 10**12
 
-    for shapes in islice(filter(grows, shapes_for(conjecture, two_points)), 4):
+    for shapes in islice(filter(grows, shapes_for(len(start.matrices), two_points)), 4):
         for steepness in (1, 2, 10, 1000, 10**6):
             if all(
-                Candidate.shaped(conjecture, shapes, steepness * (k + 1)).violates(
-                    conjecture.with_constant(direction * k)
+                start.shaped(shapes, steepness * (k + 1)).violates(
+                    conjecture.with_constant(direction * k).conclusion
                 )
                 for k in (0, 1, 10, 10**4, 10**8)
             ):
-                family = _family(conjecture, shapes, steepness * (direction * c + 1), direction)
+                family = _family(start, shapes, steepness * (direction * c + 1), direction)
                 try:
                     _ = family.lemma.theorem
                 except Rejected:
@@ -70,10 +85,10 @@ def unbounded(
 
 
 def _family(
-    conjecture: Conjecture, shapes: Sequence[Shape], M: Any, direction: int
+    start: Candidate, shapes: Sequence[Shape], M: Any, direction: int
 ) -> UnboundedFamily:
     """The optima in closed form, on the supports that they have when M is large."""
-    sample = Candidate.shaped(conjecture, shapes, 10**9)
+    conjecture, sample = start.conjecture, start.shaped(shapes, 10**9)
     size, zero = sample.size, sympy.zeros(sample.size)
     kernels = {
         name: sum(
@@ -94,25 +109,20 @@ def _family(
         for name, K in kernels.items()
     }
     svms, closed_forms = {}, {}
-    for place, (kernel_sum, weights) in enumerate((sample.alphas or {}).items(), 1):
-        K = sum(
-            (sympy.Rational(weight) * kernels[name] for name, weight in kernel_sum.weights), zero
-        )
-        support, alpha = [i for i, weight in enumerate(weights) if weight], sympy.zeros(size, 1)
-        block = (K + sympy.eye(size) / sympy.Rational(kernel_sum.C) if kernel_sum.C else K).extract(
-            support, support
-        )
+    for place, training in enumerate(conjecture.trainings, 1):
+        K = sum((to_sympy(weight) * kernels[name] for name, weight in training.kernel.weights), zero)
+        support, alpha = [i for i, x in enumerate(sample.alpha(training)) if x], sympy.zeros(size, 1)
+        ridge = 0 if training.C is None else 1 / to_sympy(training.C)
+        block = (K + sympy.eye(size) * ridge).extract(support, support)
         for i, weight in zip(support, block.solve(sympy.ones(len(support), 1)), strict=True):
             alpha[i] = weight
         vector = named(f"α{place}", list(map(term, alpha)))
-        svms[kernel_sum] = kernel_sum.solution(arrays, vector, vector / as_term(kernel_sum.C or 1))
-        closed_forms[kernel_sum] = {"l1": term(sum(alpha)), "q": term((alpha.T * K * alpha)[0])}
+        svms[training] = training.solution(arrays, vector, vector if training.C is None else vector / training.C)
+        closed_forms[training] = {"l1": term(sum(alpha)), "q": term((alpha.T * K * alpha)[0])}
 
     meanings = conjecture.meanings(svms)
-    forms = {
-        x: closed_forms[kernel_sum][name] for x, (name, kernel_sum) in conjecture.quantities.items()
-    }
-    fails = And(*conjecture.defined, opposite(conjecture.relation))
+    forms = {x.variable: closed_forms[x.of][x.name] for x in conjecture.quantities}
+    fails = And(*conjecture.hypotheses, opposite(conjecture.conclusion))
     far = {CONSTANT: fmpq(direction * 10**9)}
 
     def proof() -> None:
@@ -121,12 +131,13 @@ def _family(
         for matrix in arrays.values():
             written_out_is_psd(matrix)
         equations = {}
-        for x, (name, kernel_sum) in conjecture.quantities.items():
-            facts = [norm_of_nonnegative(svms[kernel_sum].alpha, size)] if name == "l1" else []
+        for quantity in conjecture.quantities:
+            x, alpha = quantity.variable, svms[quantity.of].alpha
+            facts = [norm_of_nonnegative(alpha, size)] if quantity.name == "l1" else []
             equations[x] = have(Eq(forms[x], meanings[x]), by=facts).theorem
-        for below in (substitute(each, forms) for each in conjecture.denominators):
+        for below in (substitute(x.first.first, forms) for x in conjecture.hypotheses):
             _holds_throughout(below > 0 if value(below, far) > 0 else below < 0, far)
-        _holds_throughout(substitute(opposite(conjecture.relation), forms), far)
+        _holds_throughout(substitute(opposite(conjecture.conclusion), forms), far)
         know(Fact(rewritten_by(fails, equations, derive(substitute(fails, forms)).theorem)))
 
     shows = And(
@@ -141,10 +152,10 @@ def _family(
 
 def _holds_throughout(relation: Term, far: Any) -> Fact:
     """Each max is taken to go, for every c, the way that it goes for a large one."""
-    atoms = list(maxima(normalise(difference(relation))))
+    atoms = [x for x in subterms([normalise(difference(relation))]) if isinstance(x, Max)]
     if not atoms:
         return have(relation, why="clearing denominators")
-    atom = atoms[-1]
+    atom = min(atoms, key=lambda x: len(subterms([x])))
     loser, winner = sorted(atom.args, key=lambda side: value(side, far))
     chosen = derive(Eq(atom, winner), by=max_is(winner, loser, derive(loser <= winner)))
     simpler = type(relation)(0, with_replaced(normalise(difference(relation)), {atom: winner}))

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, product
 from random import Random
-from typing import Any
 
-import numpy as np
 from flint import fmpq, fmpq_mat
 
-from ..crosschecks.draws import Draws, at_random
-from ..logic.polynomial import Polynomial
-from ..numerics.rationals import as_fmpq
-from .candidates import Candidate, Shape
-from .cone import comparable, members
+from ..crosschecks.draws import NUMBERS, Draws, at_random
+from ..logic.terms import Eq, Term
+from ..logic.values import Undefined, value
+from ..notation.structure import conjuncts
+from ..numerics.ldl import ldl
+from ..numerics.rationals import as_fmpq, as_fraction
+from .candidates import Candidate, Shape, slots, sum_of_squares
 from .model import Conjecture
-from .positivstellensatz import Laurent, LaurentRing, shifted
-from .semidefinite import MatrixInequalities, at
 
-Form = Sequence[Any]  # a coefficient for each SVM
 SCALES = [
     fmpq(10) ** power for power in (0, 1, -1, 2, -2, 4, -4, 8, -8, 16, -16, 48, -48, 200, -200)
 ]
@@ -32,161 +31,106 @@ TWO_POINTS: list[Shape] = [
 SHAPES_TRIED = 1500
 
 
-def shapes_for(conjecture: Conjecture, two_points: bool) -> Iterator[Sequence[Shape]]:
-    """A shape for each kernel: every choice, or a sample if there are too many."""
-    menu, count = TWO_POINTS if two_points else ONE_POINT, len(conjecture.kernels)
-    random = Random(0)
+MEMBERS = [2, 1, 2, 3, 2, 5, 12]  # of a family
+
+
+def shapes_for(count: int, two_points: bool) -> Iterator[Sequence[Shape]]:
+    """A shape for each of so many kernels: every choice, or a sample if there are too many."""
+    menu, random = TWO_POINTS if two_points else ONE_POINT, Random(0)
     if len(menu) ** count <= SHAPES_TRIED:
         return product(menu, repeat=count)
     return (random.choices(menu, k=count) for _ in range(SHAPES_TRIED))
 
 
+def equal_kernels(conjecture: Conjecture, size: int = 1) -> Iterator[Candidate]:
+    """Identity matrices, with simple parameters that meet their conditions and then with others."""
+    random, seen = Random(0), set()
+    names = conjecture.parameters
+    unit = fmpq_mat([[int(i == j) for j in range(size)] for i in range(size)])
+    for trial in range(2000 if names else len(MEMBERS)):
+        choose, members = at_random(random), MEMBERS[trial % len(MEMBERS)] if conjecture.has_family else 1
+        parameters = {x: choose(NUMBERS) * choose([1, 1, 1, *SCALES[:7]]) if trial else fmpq(1) for x in names}
+        start = Candidate(conjecture, [unit] * len(slots(conjecture, members)), parameters, [(-1) ** i for i in range(size)], members)
+        if (key := (members, *parameters.values())) not in seen and start.meets_conditions:
+            seen.add(key)
+            yield start
+
+
+def simple_instances(conjecture: Conjecture, count: int) -> Iterator[Candidate]:
+    """Equal kernels at each scale, and then this many at random, with the fewest points that matter."""
+    size = 1 + conjecture.has_bias
+    for start in islice(equal_kernels(conjecture, size), 3):
+        yield from map(start.scaled, SCALES)
+    yield from drawn(conjecture, size, count)
+
+
 def on_several_points(conjecture: Conjecture) -> Iterator[Candidate]:
-    """Extreme shapes on two points, many orthogonal points, and then matrices drawn at random."""
-    for M, shapes in product((10, 10**4, 10**12), shapes_for(conjecture, two_points=True)):
-        yield Candidate.shaped(conjecture, shapes, M)
-    for times in (4, 12, 32):  # with slack, size alone can break a bound that has a constant in it
-        yield from (each.repeated(times) for each in islice(on_one_point(conjecture, 0), 5))
-    for size in (2, 3):
-        yield from _drawn(conjecture, size, 200)
+    """Many orthogonal points, extreme shapes on two points, and then matrices drawn at random."""
+    starts = list(islice(equal_kernels(conjecture), 40))
+    for times in (4, 12, 48):  # size alone can break a bound that has a constant in it
+        yield from (each.scaled(scale).repeated(times) for each in starts[:2] for scale in SCALES[: 5 if times < 20 else 3])
+    for start in starts[:1] if conjecture.kernels else ():
+        for M, shapes in product((10, 10**4, 10**12), shapes_for(len(start.matrices), two_points=True)):
+            yield start.shaped(shapes, M)
+    for size in (1, 2, 3, 4):
+        yield from drawn(conjecture, size, 200)
 
 
-def on_one_point(conjecture: Conjecture, count: int) -> Iterator[Candidate]:
-    """Equal kernels at each scale, and then this many that are drawn at random."""
-    yield from map(Candidate.one_point(conjecture, [1] * len(conjecture.kernels)).scaled, SCALES)
-    yield from _drawn(conjecture, 1, count)
+def drawn(conjecture: Conjecture, size: int, count: int) -> Iterator[Candidate]:
+    """Candidates with this many points, at random."""
+    random, starts = Random(0), list(islice(equal_kernels(conjecture, size), count))
+    for _ in range(count if starts else 0):
+        draws, start = Draws(at_random(random), SCALES[: random.choice([1, 3, 9])]), random.choice(starts)
+        labels = [1, *(random.choice([-1, -1, 1]) for _ in range(size - 1))]
+        yield replace(start, matrices=[fmpq_mat(draws.psd_matrix(size)) for _ in start.matrices], labels=labels)
 
 
-def _drawn(conjecture: Conjecture, size: int, count: int) -> Iterator[Candidate]:
-    random = Random(0)
-    for _ in range(count):
-        draws = Draws(at_random(random), SCALES[: random.choice([1, 3, 9])])
-        yield Candidate(conjecture, [fmpq_mat(draws.psd_matrix(size)) for _ in conjecture.kernels])
+def excess(candidate: Candidate, conclusion: Term) -> float:
+    """How far the conclusion is from holding, relative to its two sides: at most 1, and −2 if unmet."""
+    worst = -2.0
+    for relation in conjuncts(conclusion) if candidate.quantities else ():
+        with suppress(Undefined, ZeroDivisionError):
+            left, right = (as_fraction(value(x, candidate.quantities or {})) for x in relation.args)
+            share = float((left - right) / (abs(left) + abs(right)))
+            worst = max(worst, abs(share) if isinstance(relation, Eq) else share)
+    return worst
 
 
-def linear_forms(
-    ring: LaurentRing, goal: Laurent, conditions: Sequence[Laurent]
-) -> Iterator[tuple[bool, list[Form]]]:
-    """The goal and the conditions as linear forms in q, or in 1/q, where they are such up to a monomial."""
-    owners = [*range(ring.count), *ring.slack_places]
-
-    def form(polynomial: Laurent, reciprocal: bool, whole: bool) -> Form | None:
-        for way, multiplier in ring.multipliers(polynomial):
-            found, reached = [fmpq(0)] * ring.count, 0
-            for owner, step in zip(owners, ring.steps(reciprocal), strict=False):
-                found[owner] += polynomial.get(shifted(multiplier, step), 0)
-                reached += shifted(multiplier, step) in polynomial
-            if way == reciprocal:
-                return found if reached >= len(polynomial) - (not whole) else None
-        return None
-
-    for reciprocal in (False, True):
-        if main := form(goal, reciprocal, whole=False):
-            others = filter(None, (form(each, reciprocal, whole=True) for each in conditions))
-            yield reciprocal, [main, *others]
+def climbed(starts: Iterable[Candidate], score: Callable[[Candidate], float], steps: int) -> Iterator[Candidate]:
+    """Better and better candidates, by small random changes to the best few of the starts."""
+    random, ranked = Random(0), sorted(starts, key=score, reverse=True)
+    for best in ranked[:2] + ranked[len(ranked) // 4 :][:1]:
+        height = score(best)
+        for _ in range(steps):
+            if (new := score(changed := _changed(best, random))) > height:
+                best, height = changed, new
+                yield best
 
 
-def random_forms(conjecture: Conjecture, count: int) -> Iterator[tuple[bool, list[Form]]]:
-    """Linear forms whose minima are the cone's extreme instances."""
-    random = Random(0)
-    for trial in range(count):
-        yield bool(trial % 2), [[fmpq(random.randint(-9, 9)) for _ in conjecture.sums]]
+def _changed(candidate: Candidate, random: Random) -> Candidate:
+    """With one parameter, the scale of the kernels, or one kernel's LDLᵀ factors changed."""
+    step = 10 ** random.uniform(-2.5, 0.5)
+
+    def times(number: fmpq) -> fmpq:
+        return _rounded(float(number) * 10 ** random.gauss(0, step))
+
+    matrices, parameters, size = list(candidate.matrices), dict(candidate.parameters), candidate.size
+    place = random.randrange(-len(parameters) - 1, len(matrices))
+    if place < -1:
+        x = list(parameters)[place + 1]
+        moved = _rounded(float(parameters[x]) + random.gauss(0, step))
+        return replace(candidate, parameters=parameters | {x: random.choice([times(parameters[x]), moved])})
+    if place == -1:
+        return candidate.scaled(times(fmpq(1)))
+    squares = [(pivot, vector) for _, pivot, vector in ldl(matrices[place].tolist()) or ()]
+    squares += [(fmpq(1, 1000), [fmpq(random.randint(-1, 1)) for _ in range(size)])] * (len(squares) < size and random.random() < 0.2)
+    if random.random() < 0.5:
+        squares = [(times(pivot), vector) for pivot, vector in squares]
+    else:
+        squares = [(pivot, [_rounded(float(x) + random.gauss(0, step) * random.randint(0, 1)) for x in vector]) for pivot, vector in squares]
+    matrices[place] = sum_of_squares(((_rounded(float(p)), [_rounded(float(x)) for x in v]) for p, v in squares), size)
+    return replace(candidate, matrices=matrices)
 
 
-class PrimalCone:
-    """The cone of cone.py itself. A point of it is an instance, with one point for each SVM.
-
-    Slack is left out, so for an SVM that has some, these are only guesses.
-    """
-
-    def __init__(
-        self, conjecture: Conjecture, reciprocal: bool, forms: Sequence[Form], whole: bool = False
-    ) -> None:
-        self.conjecture, self.reciprocal, self.system = conjecture, reciprocal, MatrixInequalities()
-        self.weights = c = [
-            {name: as_fmpq(w) for name, w in each.weights} for each in conjecture.sums
-        ]
-        everyone = list(range(len(c)))
-        self.members = dict.fromkeys(conjecture.kernels, everyone) if whole else members(c)
-        self.blocks = {
-            name: self.system.semidefinite(len(among)) for name, among in self.members.items()
-        }
-
-        def reach(a: int, b: int) -> Polynomial:
-            places = {name: self.members[name].index for name in c[a]}
-            return Polynomial.total(
-                self.blocks[name][at(a)][at(b)] * c[a][name] for name, at in places.items()
-            )
-
-        self.sizes = [reach(a, a) for a in everyone]
-        for a, b in product(everyone, repeat=2) if whole else comparable(c):
-            self.system.nonnegative(reach(a, b) - (a != b) * self.sizes[a if reciprocal else b])
-        self.usual = [sum(each.values()) ** (1 if reciprocal else -1) for each in c]  # at Kₜ = [1]
-        relative = (size * (1 / usual) for size, usual in zip(self.sizes, self.usual, strict=True))
-        self.system.equations.append(Polynomial.total(relative) - len(c))
-        self.goal, *conditions = (self._linear(form) for form in forms)
-        for condition in conditions:
-            self.system.nonnegative(condition)
-
-    def _linear(self, form: Form) -> Polynomial:
-        largest = max(abs(g) * usual for g, usual in zip(form, self.usual, strict=True)) or 1
-        return Polynomial.total(
-            size * (g / largest) for size, g in zip(self.sizes, form, strict=True)
-        )
-
-    def lowest(self) -> Iterator[Candidate]:
-        """Instances near the form's minimum, nearer and nearer.
-
-        A little of the instance Kₜ = [1] is mixed in, which makes every size positive and gives each
-        kernel a feature that all points share. A point whose SVM lacks the kernel is put far out on it.
-        """
-        if (point := self.system.in_floats(self.goal)) is None:
-            return
-        sizes = [max(self.system.floats([[size]], point)[0, 0], 0) for size in self.sizes]
-        factors = {
-            name: _factor(self.system.floats(block, point)) for name, block in self.blocks.items()
-        }
-        for share in (10.0**-power for power in (1, 2, 3, 4, 6, 7, 8, 9, 10)):
-            usual = np.array(self.usual, float)
-            spans = np.ones(len(usual)) if self.reciprocal else sizes + share * usual
-            common = np.sqrt(share) * (1 if self.reciprocal else usual) / spans
-            tables = {}
-            for name, among in self.members.items():
-                tables[name] = np.zeros((len(usual), factors[name].shape[1] + 1))
-                tables[name][among] = np.column_stack(
-                    [factors[name] / spans[among, None], common[among]]
-                )
-            longest = max(np.linalg.norm(table, axis=1).max() for table in tables.values())
-            features = {}
-            for name, table in tables.items():
-                outside = np.setdiff1d(range(len(usual)), self.members[name])
-                ratio = max(float(sum(c.values()) / c[name]) for c in self.weights if name in c)
-                widest = 1 if self.reciprocal else spans.max()
-                table[outside, -1] = 4 * ratio * longest**2 * widest / (common * spans).min()
-                features[name] = fmpq_mat(
-                    [[as_fmpq(Fraction(f"{x:.12g}")) for x in row] for row in table]
-                )
-            factors_in_order = map(features.__getitem__, self.conjecture.kernels)
-            yield Candidate(self.conjecture, [F * F.transpose() for F in factors_in_order])
-
-    def zeros(self) -> Iterator[Candidate]:
-        """Instances at which the form is exactly zero."""
-        self.system.equations.append(self.goal)
-        for block in self.blocks.values():
-            self.system.nonnegative(
-                Polynomial.total(row[k] * fmpq(-1, 1000) for k, row in enumerate(block)) + 1
-            )
-        for point in self.system.exact_points():
-            spans = [1 if self.reciprocal else size.at(point) for size in self.sizes]
-            if all(spans):
-                unit = fmpq_mat(
-                    [[(a == b) / fmpq(x) for b in range(len(spans))] for a, x in enumerate(spans)]
-                )
-                blocks = (fmpq_mat(at(block, point)) for block in self.blocks.values())
-                yield Candidate(self.conjecture, [unit * block * unit for block in blocks])
-
-
-def _factor(matrix: np.ndarray) -> np.ndarray:
-    spectrum, vectors = np.linalg.eigh(matrix)
-    kept = spectrum > 1e-13
-    return (vectors[:, kept] * np.sqrt(spectrum[kept]))[:, ::-1]
+def _rounded(number: float) -> fmpq:
+    return as_fmpq(Fraction(f"{max(min(number, 1e60), -1e60):.5g}"))

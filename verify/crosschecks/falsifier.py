@@ -55,6 +55,19 @@ def attack(statement: Statement, seed: int, draws: int) -> Attack:
     return result
 
 
+def refuted(statement: Statement, seed: int, draws: int) -> Attack:
+    """An attack; and if that finds nothing, the semidefinite program's own guesses."""
+    from ..search.counterexamples import guesses
+
+    result = attack(statement, seed, draws)
+    for example in () if result.counterexample else guesses(statement):
+        with suppress(Unmet):
+            if (instance := completed(statement, example)).holds is False:
+                result.counterexample = _smallest(instance)
+                break
+    return result
+
+
 def _smallest(counterexample: Instance) -> Instance:
     statement, found = counterexample.statement, [counterexample]
 

@@ -121,20 +121,20 @@ def combination_is_psd(matrix: Array) -> Fact:
         return tabulate({row: size, column: size}, entry)
 
     def is_psd(entry: Term) -> Fact:
-        varying = [part for part in entry.args if row in part.free]
+        varying, facts = [part for part in entry.args if row in part.free], []
         if entry == identity(size)[row, column]:
-            return identity_is_psd(size)
-        if isinstance(entry, Add) and len(varying) == len(entry.args):
-            first, rest = entry.first, Add(*entry.args[1:]) if entry.args[2:] else entry.second
-            return _sum_is_psd(whole(first), whole(rest), size, is_psd(first), is_psd(rest))
-        if isinstance(entry, Mul) and len(varying) == 1:
+            facts = [identity_is_psd(size)]
+        elif isinstance(entry, Add) and len(varying) == len(entry.args):
+            rest = Add(*entry.args[1:]) if entry.args[2:] else entry.second
+            facts = [_sum_is_psd(is_psd(entry.first), is_psd(rest))]
+        elif isinstance(entry, Mul) and len(varying) == 1:
             factor = Mul(*(part for part in entry.args if part not in varying))
-            return _multiple_is_psd(whole(varying[0]), factor, size, is_psd(varying[0]))
-        if isinstance(entry, Sum) and entry.second == Number(1):
+            facts = [_multiple_is_psd(is_psd(varying[0]), c=factor)]
+        elif isinstance(entry, Sum) and entry.second == Number(1):
             index, count = index_for(entry.first, {*entry.free, *size.free}), entry.third
             with fix(index, count):
-                derive(psd(whole(member := call(entry.first, index))), by=is_psd(member))
-            return run_is_psd(tabulate({index: count}, whole(member)), 1, count, n=size, m=count)
-        return derive(psd(whole(entry)))
+                is_psd(member := call(entry.first, index))
+            facts = [run_is_psd(tabulate({index: count}, whole(member)), 1, count, n=size, m=count)]
+        return derive(psd(whole(entry)), by=facts)
 
     return derive(psd(matrix), by=is_psd(matrix[row, column]))

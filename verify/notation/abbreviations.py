@@ -10,12 +10,14 @@ from ..logic.terms import Abbreviation, And, Ceiling, Exp, Lambda, Log, Max, Rej
 from .arrays import (
     Array,
     Definition,
+    Extent,
     Operand,
     array,
     dot,
     each,
     form,
     integer,
+    largest,
     real,
     received,
     summation,
@@ -67,6 +69,34 @@ def for_all(variables: Sequence[Operand], formula: Term) -> Term:
     return terms.forall([variable_of(variable) for variable in variables], formula)
 
 
+_p, _q = (terms.Variable(name, terms.FORMULA) for name in "pq")
+_or = Definition("{1} or {2}", [_p, _q], terms.Implies(terms.Not(_p), _q))
+
+
+def Or(*options: Term) -> Term:
+    """That at least one of the formulas holds.
+
+    >>> Or(x <= 0, x >= 1)
+    (x ≤ 0) or (x ≥ 1)
+    """
+    first, *rest = options or [terms.FALSE]
+    return _or(first, Or(*rest)) if rest else as_term(first)
+
+
+def exists(variables: Sequence[Operand], formula: Term) -> Term:
+    """That the formula holds for some value of these numbers and arrays.
+
+    >>> exists([y], y > x)
+    ∃y: x < y
+    """
+    return terms.Not(for_all(variables, terms.Not(formula)))
+
+
+def smallest(index: terms.Variable, extent: Extent, body: Term) -> Term:
+    """The minimum of a term over a range, given as for `summation`."""
+    return -largest(index, extent, -body)
+
+
 def listed(entries: Sequence[Any]) -> Array:
     """A vector, or from a list of rows a matrix, of fixed size. It is a polynomial in its index.
 
@@ -99,7 +129,7 @@ def _pick(index: Term, entries: Sequence[Term]) -> Term:
 
 # These mean what they always do, and need no gloss.
 _USUAL = (floor, absolute, Min, log2, real_power, two_to, dot, norm1, squared_norm, trace, form)
-STANDARD = [definition.abbreviation for definition in _USUAL]
+STANDARD = [definition.abbreviation for definition in (*_USUAL, _or)]
 
 
 def is_standard(abbreviation: Abbreviation) -> bool:

@@ -14,6 +14,7 @@ _LATEX = {
     "ᵀ": r"^\top ", "‖": r"\Vert ", "|": r"\vert ", "⌊": r"\lfloor ", "⌋": r"\rfloor ",
     "⌈": r"\lceil ", "⌉": r"\rceil ", "≤": r"\le ", "≥": r"\ge ", "<": r"\lt ", ">": r"\gt ",
     "≠": r"\ne ", "⪰": r"\succeq ", "∈": r"\in ", "⊆": r"\subseteq ", "∀": r"\forall ",
+    "∃": r"\exists ", "⪯": r"\preceq ",
     "⇒": r"\Rightarrow ", "↦": r"\mapsto ", "·": r"\cdot ", "−": "-", "±": r"\pm ", "∘": r"\circ ",
     "…": r"\dots ", "ℤ": r"\mathbb Z ", "𝟏": r"\mathbf 1 ", "𝔼": r"\mathbb E ", "ℜ": r"\hat R ",
     "ℓ": r"\ell ", "{": r"\lbrace ", "}": r"\rbrace ", " ": r"\ ", "₀": "_0 ", "₁": "_1 ",

@@ -128,17 +128,26 @@ class Printer:
                 return plain(" and ").join(parts) or plain("true"), Level.AND
             case Implies(Eq(left, right), conclusion) if conclusion == FALSE:
                 return self.loose(left) + plain(" ≠ ") + self.loose(right), Level.RELATION
+            case Implies(Forall() as never, conclusion) if conclusion == FALSE and _denies(never):
+                inner, heads = self, []
+                while isinstance(never, Forall):
+                    inner, variable, never = inner.enter(never.first)
+                    heads.append(plain("∃") + inner.typed(variable))
+                return plain(", ").join(heads) + plain(": ") + inner.loose(never.first), Level.QUANTIFIER
             case Implies(premise, conclusion):
                 shown = self.at(premise, Level.AND) + plain(" ⇒ ") + self.loose(conclusion)
                 return shown, Level.QUANTIFIER
         inner, variable, body = self.enter(term.first)
-        head = plain("∀") + inner.loose(variable)
+        head = plain("∀") + inner.typed(variable)
         if isinstance(term, Each):
-            head += plain(" ∈ ") + self.extent(term.second, term.third)
-        elif getattr(variable.sort, "gives", variable.sort) == INTEGER:
-            head += plain(" ∈ ℤ")
+            head = plain("∀") + inner.loose(variable) + plain(" ∈ ") + self.extent(term.second, term.third)
         joint = ", " if isinstance(body, Each | Forall) else ": "
         return head + plain(joint) + inner.loose(body), Level.QUANTIFIER
+
+    def typed(self, variable: Variable) -> str:
+        """A quantified variable, marked if it is an integer."""
+        is_integer = getattr(variable.sort, "gives", variable.sort) == INTEGER
+        return self.loose(variable) + self.style.plain(" ∈ ℤ") * is_integer
 
     def extent(self, low: Term, high: Term) -> str:
         start = "" if low == Number(1) else self.loose(low) + self.style.plain(", …, ")
@@ -256,6 +265,13 @@ class Printer:
 def notation_slots(abbreviation: Abbreviation) -> int:
     """How many arguments the notation stands for. The rest are indices."""
     return max(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=-1) + 1
+
+
+def _denies(formula: Term) -> bool:
+    """Is it "for all …, not …"?"""
+    while isinstance(formula, Forall):
+        formula = formula.first.body
+    return isinstance(formula, Implies) and formula.second == FALSE
 
 
 def _factors(term: Term) -> list[Term]:

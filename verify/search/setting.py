@@ -67,7 +67,7 @@ class InnerProduct:
         """That a vector's product with itself is nonnegative."""
         if self.matrix is None or self.is_psd is None:
             return norm_is_nonnegative(vector, vector.shape[0])
-        return form_is_nonnegative(self.matrix, vector, vector.shape[0], self.is_psd)
+        return form_is_nonnegative(self.is_psd, vector)
 
 
 @dataclass

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ..logic.normal import normal
-from ..logic.terms import Eq
+from ..logic.terms import Eq, Sqrt
 from ..notation.abbreviations import total
 from .ring import Laurent, Powers, Ring, halved, multiplied, times
 from .setting import InnerProduct, Known
@@ -43,7 +43,8 @@ class Gram:
     def _entry(self, a: int, b: int) -> Laurent:
         entry: Laurent = {(): fmpq(1)}
         if self.product:
-            entry = self.ring.of(normal(self.product.of(self.product.vectors[a], self.product.vectors[b])))
+            u, v = self.product.vectors[a], self.product.vectors[b]
+            entry = self.ring.of(normal((self.product.of(u, v) + self.product.of(v, u)) / 2))
         return multiplied(entry, self.ring.of(self.factor.polynomial)) if self.factor else entry
 
     def total(self, a: int) -> Powers | None:
@@ -139,6 +140,7 @@ class Growth:
         self.ring, self.facts = ring, facts
         self.numbers = [gram for gram in grams if not gram.product]
         self.summed = {fact for fact in facts if ring.scopes.has_sum(fact.polynomial)}
+        self.degrees = {x: 2 for x, atom in enumerate(ring.atoms) if isinstance(atom, Sqrt)}
         # A monomial is looked up by its inner products.
         self.diagonals: dict[Powers, list[tuple[Gram, int, Powers]]] = defaultdict(list)
         for gram in grams:
@@ -165,7 +167,8 @@ class Growth:
 
         @cache
         def is_near(powers: Powers) -> bool:
-            return all(min(ranges[x]) - reach.width <= k <= max(ranges[x]) + reach.width for x, k in powers)
+            excesses = ((x, max(min(ranges[x]) - k, k - max(ranges[x]))) for x, k in powers)
+            return all(excess <= reach.width * self.degrees.get(x, 1) for x, excess in excesses)
 
         def add_multiple(multiple: Multiple) -> None:
             if multiple not in support.multiples and self._is_allowed(multiple):

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 
 from ..logic import axioms
+from ..logic.domains import domain
 from ..logic.normal import normal
 from ..logic.rules import Theorem, assume, combine, conjoin, conjunct, discharge, generalise
 from ..logic.substitution import call, head_form, index_for, unfold
@@ -44,6 +47,9 @@ from .matching import alike, match
 from .nonlinear_arithmetic import nonlinear_arithmetic
 from .residual import Stuck
 from .scope import Scope
+from .witnesses import is_existence, witnesses
+
+MAX_GUESSES = 200  # of witnesses
 
 
 def prove(goal: Term, scope: Scope, by: Sequence[Theorem] = ()) -> Theorem:
@@ -62,6 +68,8 @@ def _prove(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
     match formula := unfold(goal):
         case And():
             theorem = conjoin(*(_prove(part, scope, given) for part in formula.args))
+        case Implies() if is_existence(formula) and (found := _by_witness(formula, scope, given)):
+            theorem = found
         case Implies(premise, conclusion):
             inner = scope.knowing([assume(premise)])
             given = [*given, *inner.relations[len(scope.relations) :]]
@@ -82,6 +90,21 @@ def _prove(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
         case _:
             raise Stuck(goal, given)
     return stated_as(theorem, goal)
+
+
+def _by_witness(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem | None:
+    """ "There exists", from values that are given or guessed. Given ones that fail raise Stuck."""
+    guesses = islice(witnesses(goal.first, scope.variables | goal.free), MAX_GUESSES)
+    for values in [scope.witness] if scope.witness else guesses:
+        denial = use(assume(goal.first), *values)
+        try:
+            inner = replace(scope, witness=()) if scope.witness else replace(scope, search=None)
+            needed = And(domain(denial.formula.first), denial.formula.first)
+            return discharge(goal.first, use(denial, conjunct(_prove(needed, inner, given), ONE)))
+        except Stuck:
+            if scope.witness:
+                raise
+    return None
 
 
 def _case_by_case(goal: Term, scope: Scope) -> Theorem | None:
@@ -115,6 +138,8 @@ def _relation(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
         equations = list(filter(None, (rewritten(side, scope) for side in sides)))
         scope, given = scope.knowing(equations), [*given, *equations]
     if found := nonlinear_arithmetic(goal, scope, given):
+        return found
+    if scope.search and (found := scope.search(goal, scope)):
         return found
     equations = [
         each for each in reversed(scope.relations) if isinstance(head_form(each.formula), Eq)
@@ -180,4 +205,4 @@ def _instances(term: Term, scope: Scope) -> Iterator[Theorem]:
 def at_index(theorem: Theorem, index: Term, scope: Scope) -> Theorem:
     """From "for each i in a range", the case of one index that can be shown to lie there."""
     instance = use(theorem, index)
-    return use(instance, prove(instance.formula.first, scope.without_rewrites()))
+    return use(instance, prove(instance.formula.first, scope.routine()))

@@ -30,16 +30,17 @@ class Lemma(Statement, Fact):
         body: Body | None = None,
         name: str = "",
         variables: Sequence[Operand] = (),
+        scope: Callable[[], Scope] = new_scope,
     ) -> None:
         super().__init__(given, shows, variables)
-        self.body, self.names = body, (name,) if name else ()
+        self.body, self.names, self._scope = body, (name,) if name else (), scope
 
     @cached_property
     def theorem(self) -> Theorem:
-        return self.prove(self.body, ProofState(new_scope()))
+        return self.prove(self.body, ProofState(self._scope()))
 
 
-def lemma(*variables: Operand, given: Given = (), shows: Term) -> Callable[[Body], Lemma]:
+def lemma(*variables: Operand, given: Given = (), shows: Term, scope: Callable[[], Scope] = new_scope) -> Callable[[Body], Lemma]:
     """Make a lemma of the proof that follows. Its docstring names the lemma in reports.
 
     To use the lemma, call it with a value for each of `variables`.
@@ -52,4 +53,4 @@ def lemma(*variables: Operand, given: Given = (), shows: Term) -> Callable[[Body
     >>> below_square.theorem.formula
     ∀x: x ≥ 1 ⇒ x ≤ x²
     """
-    return lambda body: Lemma(given, shows, body, (body.__doc__ or "").strip(" \n."), variables)
+    return lambda body: Lemma(given, shows, body, (body.__doc__ or "").strip(" \n."), variables, scope)

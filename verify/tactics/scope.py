@@ -27,6 +27,8 @@ from .derived import conjuncts_of, denied, in_range, stated_as, use
 # For each operator, the lemmas about it. Each is proved when it is first called for.
 OperatorLemmas = Mapping[type[Term], Sequence[Callable[[], Theorem]]]
 
+Search = Callable[[Term, "Scope"], Theorem | None]
+
 
 @dataclass
 class Scope:
@@ -40,6 +42,8 @@ class Scope:
     indices: tuple[Term, ...] = ()  # the assumption that each fixed index is in its range
     variables: frozenset[Variable] = frozenset()
     rewrites: tuple[Theorem, ...] = ()
+    witness: tuple[Term, ...] = ()  # the author's values for "there exists"
+    search: Search | None = None  # for what the routine steps cannot prove
     signs: dict[Term, Theorem | None] = field(default_factory=dict)
 
     def knowing(self, theorems: Iterable[Theorem]) -> Scope:
@@ -64,8 +68,9 @@ class Scope:
         index = index_for(family, self.variables | ranged.free)
         return self.fixing(index, low, high), index, call(family, index)
 
-    def without_rewrites(self) -> Scope:
-        return replace(self, rewrites=())
+    def routine(self) -> Scope:
+        """The scope for a side condition, on which no rewriting and no search is spent."""
+        return replace(self, rewrites=(), search=None)
 
     def recall(self, goal: Term) -> Theorem | None:
         """The goal, if it is known as it stands. Relations are left to arithmetic."""

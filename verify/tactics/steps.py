@@ -37,8 +37,9 @@ def _line(formula: Operand) -> Term:
     return without_assumptions(formula, [each.formula for each in current().scope.relations])
 
 
-def _proved(goal: Term, by: Facts, rewriting: Facts) -> Theorem:
-    scope = replace(current().scope, rewrites=tuple(fact.theorem for fact in _listed(rewriting)))
+def _proved(goal: Term, by: Facts, rewriting: Facts, witness: Sequence[Operand] = ()) -> Theorem:
+    rewrites = tuple(fact.theorem for fact in _listed(rewriting))
+    scope = replace(current().scope, rewrites=rewrites, witness=tuple(map(variable_of, witness)))
     try:
         return prove(goal, scope, [fact.theorem for fact in _listed(by)])
     except Stuck as stuck:
@@ -57,24 +58,28 @@ def know(*facts: Fact) -> None:
         _keep(fact.theorem)
 
 
-def derive(goal: Term, by: Facts = (), rewriting: Facts = ()) -> Fact:
+def derive(goal: Term, by: Facts = (), rewriting: Facts = (), witness: Sequence[Operand] = ()) -> Fact:
     """Prove a goal as `have` does, and return the fact, but leave the step out of the report."""
-    return _keep(_proved(_line(goal), by, rewriting))
+    shown = len(current().lines)
+    theorem = _proved(_line(goal), by, rewriting, witness)
+    del current().lines[shown:]
+    return _keep(theorem)
 
 
 def have(
-    goal: Term, by: Facts = (), rewriting: Facts = (), why: str = "", correction: Term | None = None
+    goal: Term, by: Facts = (), rewriting: Facts = (), why: str = "", correction: Term | None = None, witness: Sequence[Operand] = ()
 ) -> Fact:
     """Prove a line from the lines before it and the facts in `by`, and return it as a fact.
 
     Equations in `rewriting` are used left to right, under sums too. `why` is shown as its reason.
+    For `exists`, `witness` has a value for each of its variables.
     In an audit, a line that is false is recorded, and its `correction` is checked in its place.
     """
     state = current()
     names = [name for fact in _listed(by) + _listed(rewriting) for name in fact.names]
     line = Line(_line(goal), _reason(why, names), len(state.contexts))
     correction = None if correction is None else _line(correction)
-    return _keep(state.establish(line, lambda each: _proved(each, by, rewriting), correction))
+    return _keep(state.establish(line, lambda each: _proved(each, by, rewriting, witness), correction))
 
 
 def _reason(why: str, names: Sequence[str]) -> str:

@@ -1,0 +1,249 @@
+"""The proof of one relation from a certificate: find the decomposition, and have the checker add it up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import combinations_with_replacement, islice, product
+from operator import add
+from statistics import median_high, median_low
+from typing import Any
+
+from flint import fmpq
+
+from ..library.reals import from_squares, square
+from ..library.sums import count
+from ..logic.normal import normal, normal_difference
+from ..logic.polynomial import Polynomial
+from ..logic.rules import Theorem, combine
+from ..logic.substitution import head_form
+from ..logic.terms import REAL, Eq, Lambda, Le, Lt, Mul, Number, Rejected, Sum, Term, Variable
+from ..notation.structure import written_out
+from ..tactics.derived import ONE, difference, for_each, multiplied, summed
+from ..tactics.facts import Fact
+from ..tactics.positivity import operator_facts, positivity
+from ..tactics.scope import Scope
+from ..tactics.steps import derive
+from .ring import Laurent, Powers, Ring, times
+from .setting import InnerProduct, Known, Scopes, atoms_of, atoms_within, within
+from .sums_of_squares import Decomposition, SquareOf, decompositions
+from .support import Gram, Growth, Reach, Support, shifted
+
+# What is tried at each effort.
+REACHES = [
+    [Reach(3, 1)],
+    [Reach(5, 1), Reach(3, 1, any_divisor=True), Reach(4, 2, partners=1)],
+    [Reach(4, 2, True, 1), Reach(5, 2, partners=2), Reach(5, 3, True, 2)],
+]
+import os; QUIET = () if os.environ.get('LOUD') else (Rejected,)
+MAX_FACTORS = 6  # inequalities between numbers, by which other facts are multiplied
+ROUNDINGS = 3  # exact decompositions that are offered to the checker, for one support
+
+
+@dataclass
+class Summand:
+    """A fact with its weight, in a proof that adds them up."""
+
+    weight: Term
+    fact: Fact
+    is_pointwise: bool
+
+
+class Certificates:
+    """Certificates from the `relations`, the operators' own facts, and the inner products."""
+
+    def __init__(
+        self,
+        scopes: Scopes,
+        goal: Term,
+        relations: Sequence[Known],
+        products: Sequence[InnerProduct],
+        names: set[Variable],
+    ) -> None:
+        self.scopes, self.goal, self.products, self.names = scopes, goal, products, names
+        self.ring, self.strict = Ring(scopes), isinstance(head_form(goal), Lt)
+        self.relations = [*relations, *self._of_operators([goal, *(x.formula for x in relations)])]
+        pending = [each for each in self.relations if each.kind is Eq]
+        while len(pending) > len(pending := [x for x in pending if not self.ring.eliminate(x)]):
+            pass
+        self.polynomial = self.ring.of(normal_difference(head_form(goal)))
+        self._tried: list[tuple[Laurent, Support]] = []
+
+    def _of_operators(self, relations: Sequence[Term]) -> Iterator[Known]:
+        atoms = list(atoms_within(list(map(difference, relations))))
+        summands = (written_out(found) for x in atoms if (found := self.scopes.summand(x)))
+        for atom in dict.fromkeys([*atoms, *atoms_within(list(summands))]):
+            yield from map(Known.of, operator_facts(atom, self.scopes.for_(atom)))
+
+    def _distinct(self, relations: Sequence[Known]) -> dict[Known, Laurent]:
+        """Each relation's polynomial, without repeats and without those that only give a sign."""
+        found: dict[Any, tuple[Known, Laurent]] = {}
+        for each in relations:
+            terms = self.ring.of(each.polynomial)
+            is_sign = len(terms) == 1 and each.kind is not Eq and self.ring.is_multiplier(*terms)
+            if terms and not (is_sign and self._sign_is_known(terms, each.kind)) and self._is_usable(each):
+                leading = terms[min(terms)]
+                size = leading if each.kind is Eq or leading > 0 else -leading
+                found.setdefault((each.kind, frozenset((x, c / size) for x, c in terms.items())), (each, terms))
+        return dict(found.values())
+
+    def _sign_is_known(self, terms: Laurent, kind: type) -> bool:
+        ((powers, coefficient),) = terms.items()
+        return coefficient > 0 and (self.ring.is_positive if kind is Lt else self.ring.is_nonnegative)(powers)
+
+    def _is_usable(self, known: Known) -> bool:
+        """A sum over the index must stand alone, not times another or times a term at the index."""
+        monomials = known.polynomial.coefficients
+        sums = max(sum(bool(self.scopes.summand(x)) for x in monomial) for monomial in monomials)
+        return sums == 0 or (sums == 1 and self.scopes.index not in known.formula.free)
+
+    def _growth(self, extra: Sequence[Known], is_factor: Callable[[Laurent], bool]) -> Growth:
+        """From the relations, and their products with those inequalities that are factors."""
+        facts = self._distinct([*extra, *self.relations])
+        plain = (x for x in facts if x.kind is not Eq and not self.scopes.has_sum(x.polynomial))
+        factors = [x for x in plain if is_factor(facts[x])][:MAX_FACTORS]
+        others = (x for x in facts if x not in factors)
+        pairs = [*combinations_with_replacement(factors, 2), *product(factors, others)]
+        facts |= self._distinct([self._product(*pair) for pair in pairs])
+        grams = [Gram(self.ring, *pair) for pair in product([None, *self.products], [None, *factors]) if pair[0] or not pair[1]]
+        one = Known(Lt(0, 1), lambda: Fact(combine(Lt(0, 1))))
+        return Growth(self.ring, facts | ({one: {(): fmpq(1)}} if self.strict or extra else {}), grams)
+
+    def _product(self, factor: Known, fact: Known) -> Known:
+        kind = Eq if fact.kind is Eq else Lt if fact.kind is factor.kind is Lt else Le
+
+        def prove() -> Fact:
+            weight = difference(factor.formula)
+            return within(self.scopes.inner, lambda: fact.fact * (weight if kind is Eq else factor.fact))
+
+        return Known(kind(0, difference(factor.formula) * difference(fact.formula)), prove)
+
+    @cached_property
+    def growth(self) -> Growth:
+        """An inequality between parameters, such as 1 − t ≥ 0, can weigh any fact or square."""
+
+        def is_on_parameters(terms: Laurent) -> bool:
+            atoms = [self.ring.atoms[atom] for powers in terms for atom, _ in powers]
+            return all(isinstance(x, Variable) and x.sort == REAL and x not in self.names for x in atoms)
+
+        g = self._growth([], is_on_parameters)
+        if os.environ.get('V'):
+            for k,x in g.facts.items(): print('   ',k.kind.__name__,self.ring.term(x))
+            print(list(zip(self.ring.atoms,[s.name for s in self.ring.signs])))
+        return g
+
+    def directly(self, effort: int) -> tuple[Theorem, list[Summand]] | None:
+        """The goal as a sum of facts and squares."""
+        for reach, shift in product(REACHES[effort], self.shifts(self.polynomial)):
+            goal = shifted(self.polynomial, shift)
+            for found in self._decompositions(goal, self.growth.grown(list(goal), reach), self.strict):
+                with suppress(*QUIET):
+                    return self._added_up(self.goal, found, times((), shift, -1))
+        return None
+
+    def absurdly(self, denial: Theorem, effort: int) -> tuple[Theorem, list[Summand]] | None:
+        """0 < 0, from the goal's denial and products of two facts."""
+        growth = self._growth([Known.of(denial)], lambda terms: all(map(self.ring.is_multiplier, terms)))
+        seeds = list(dict.fromkeys([(), *self.polynomial]))
+        for reach in (Reach(1, 2), Reach(3, 2))[: 1 + (effort > 1)]:
+            for found in self._decompositions({}, growth.grown(seeds, reach), strict=True):
+                with suppress(*QUIET):
+                    return self._added_up(Lt(0, 0), found, ())
+        return None
+
+    def shifts(self, polynomial: Laurent) -> list[Powers]:
+        """Positive monomials that bring the exponents near 0, as in x·y − x − y to 1 − 1/y − 1/x."""
+        atoms = sorted({x for powers in polynomial for x, _ in powers if self.ring.is_positive(((x, 1),))})
+        if self.scopes.has_sum(normal_difference(head_form(self.goal))):
+            atoms = [atom for atom in atoms if not self.ring.is_pointwise(((atom, 1),))]
+        columns = {x: [dict(powers).get(x, 0) for powers in polynomial] for x in atoms}
+        medians = {x: (median_low(each), median_high(each)) for x, each in columns.items()}
+        choices = ([(x, pick(pair, key=abs)) for x, pair in medians.items()] for pick in (min, max))
+        return list(dict.fromkeys([*(times((), tuple(each), -1) for each in choices), ()]))
+
+    def _decompositions(self, goal: Laurent, support: Support, strict: bool) -> Iterator[Decomposition]:
+        if os.environ.get('V'): p=support.pruned(goal); print('goal',self.ring.term(goal),len(support.multiples),len(support.scaled),p and (len(p.multiples),len(p.scaled),p.unknowns))
+        if (pruned := support.pruned(goal)) is not None and (goal, pruned) not in self._tried:
+            self._tried.append((goal, pruned))
+            yield from islice(decompositions(goal, pruned, self.ring, strict), ROUNDINGS)
+
+    def _added_up(self, goal: Term, found: Decomposition, factor: Powers) -> tuple[Theorem, list[Summand]]:
+        """The checker's proof that the decomposition, times the factor, is the goal."""
+        ring, scopes = self.ring, self.scopes
+        summands = []
+        for (known, multiplier), coefficient in found.weights.items():
+            weight = ring.term({times(multiplier, factor): coefficient})
+            summands.append(Summand(weight, known.fact, scopes.index in weight.free | known.formula.free))
+        for each in found.squares:
+            weight, fact = ring.term(shifted(each.weight, factor)), self._square(each)
+            summands.append(Summand(weight, fact, scopes.index in weight.free | fact.formula.free))
+
+        outer = self._weighted([x for x in summands if not x.is_pointwise])
+        inner = self._weighted([replace(x, weight=x.weight / scopes.count) for x in summands if x.is_pointwise])
+        rest = normal_difference(head_form(goal)) - _total(outer)
+        if not inner and not scopes.has_sum(rest):
+            return combine(goal, *outer, ONE, ring.vanishes(rest, scopes.outer)), summands
+        return combine(goal, *outer, ONE, self._summed(rest, inner)), summands
+
+    def _square(self, found: SquareOf) -> Fact:
+        inner, factor = found.gram.product, found.gram.factor
+        coefficients = {a: self.ring.term(x) for a, x in found.coefficients.items()}
+        mentioned = Mul(*coefficients.values())
+        if inner is None:
+            fact = within(self.scopes.outer, lambda: square(mentioned.first))
+        else:
+            vector = reduce(add, (inner.vectors[a] if x == ONE else x * inner.vectors[a] for a, x in coefficients.items()))
+            fact = within(self.scopes.for_(inner.of(vector, vector)), lambda: inner.nonnegative(vector))
+        return fact * factor.fact if factor else fact
+
+    def _weighted(self, summands: Sequence[Summand]) -> list[Any]:
+        """The inputs of `combine`, which takes only a number as the weight of an inequality."""
+        inputs: list[Any] = []
+        for each in summands:
+            weight, theorem = each.weight, each.fact.theorem
+            if not isinstance(weight, Number) and not isinstance(head_form(theorem.formula), Eq):
+                if not (sign := positivity(weight, self._with_bounds(self.scopes.for_(weight), weight))):
+                    raise Rejected("a weight's sign is not known")
+                weight, theorem = ONE, multiplied(theorem, sign)
+            inputs += [weight, theorem]
+        return inputs
+
+    def _with_bounds(self, scope: Scope, weight: Term) -> Scope:
+        """With close rational bounds on the ring's irrational root, if the weight has it."""
+        if (root := self.ring.root) is None or root not in atoms_of(normal(weight)):
+            return scope
+        return scope.knowing(self._bounds)
+
+    @cached_property
+    def _bounds(self) -> list[Theorem]:
+        root = self.ring.root
+        assert root is not None
+        size = fmpq(root.first.value.p * root.first.value.q * 10**60).floor().isqrt()
+        low, high = (Number(fmpq(size + k, root.first.value.q * 10**30)) for k in (0, 1))
+        return [within(self.scopes.outer, lambda pair=pair: from_squares(*pair)).theorem for pair in ((low, root), (root, high))]  # type: ignore[misc]
+
+    def _summed(self, rest: Polynomial, inner: Sequence[Any]) -> Theorem:
+        """rest ≥ 0, by proving it of one term of each of its sums, and adding up."""
+        scopes, size, index = self.scopes, self.scopes.count, self.scopes.index
+        assert index is not None
+        terms, constant = Polynomial(), Polynomial()
+        for monomial, coefficient in rest.items():
+            part = Polynomial([(tuple(x for x in monomial if not scopes.summand(x)), coefficient)])
+            if summands := list(filter(None, map(scopes.summand, monomial))):
+                terms += part * summands[0]
+            else:
+                constant += part
+        at_index = terms + constant * normal(1 / size)
+        identity = self.ring.vanishes(at_index - _total(inner), scopes.inner)
+        pointwise = combine(written_out(at_index) >= 0, *inner, ONE, identity)
+        ones = Sum(Lambda(index, 1), 1, size)
+        one = within(scopes.outer, lambda: derive(Eq(ones / size, 1), by=count(size) * (1 / size)))
+        every = summed(for_each(index, ONE, size, pointwise))
+        return combine(written_out(rest) >= 0, ONE, every, written_out(constant), one.theorem)
+
+
+def _total(inputs: Sequence[Any]) -> Polynomial:
+    pairs = zip(inputs[::2], inputs[1::2], strict=True)
+    return Polynomial.total(normal(w) * normal_difference(head_form(x.formula)) for w, x in pairs)
