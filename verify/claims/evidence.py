@@ -43,7 +43,10 @@ class Evidence:
         if not part.body:
             if part.is_searched and not attack(part, 0, ATTACKS).counterexample:
                 with suppress(Rejected):
-                    self.proof = part.prove(lambda: have(part.shows), state), part.defined(state.scope)
+                    self.proof = (
+                        part.prove(lambda: have(part.shows), state),
+                        part.defined(state.scope),
+                    )
                     self.notes.lines = state.lines
             return
         try:
@@ -63,7 +66,9 @@ class Evidence:
         """Note an instance on which a step that failed is false, if there is one."""
         contexts = self.state.contexts
         with suppress(Rejected):
-            statement = Statement([self.part.given, *(x.premise for x in contexts)], line, at_most=self.part.at_most)
+            statement = Statement(
+                [self.part.given, *(x.premise for x in contexts)], line, at_most=self.part.at_most
+            )
             if found := refuted(statement, 0, SEARCHES // 3).counterexample:
                 self.notes.false_line = statement.formula, saved_values(found)
 

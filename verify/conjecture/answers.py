@@ -84,7 +84,10 @@ class Answer:
         for x, meaning in self.conjecture.meanings(self.conjecture.svms).items():
             if isinstance(meaning, Lambda):
                 members = span(1, self._instance[m])
-                found |= {x.name.replace("[t]", f"[{k}]", 1): value(call(meaning, k), self._instance) for k in members}
+                found |= {
+                    x.name.replace("[t]", f"[{k}]", 1): value(call(meaning, k), self._instance)
+                    for k in members
+                }
             else:
                 found[x.name] = value(meaning, self._instance)
         return found
@@ -94,7 +97,9 @@ class Answer:
         """The values of the left and the right side, as they were typed, of the link that fails."""
         links = [self.conjecture.about_optima(x) for x in conjuncts(self.conjecture.conclusion)]
         with working_precision(BITS):
-            false = [k for k, x in enumerate(links) if Evaluator().truth(x, self._instance) is False]
+            false = [
+                k for k, x in enumerate(links) if Evaluator().truth(x, self._instance) is False
+            ]
             position = false[0] if false else 0
             found = [value(side, self._instance) for side in links[position].args]
         signs = re.findall("[<>]|==", self.conjecture.text.rpartition(" then ")[2])
@@ -108,13 +113,19 @@ class Answer:
         conjecture, order, kernels = self.conjecture, span(1, env.get(n, 0)), {}
         for name, k in slots(conjecture, env.get(m, 1)):
             entry = partial(env[conjecture.kernels[name].family], *[k] * bool(k))
-            kernels[name.replace("[t]", f"[{k}]")] = [[str(entry(i, j)) for j in order] for i in order]
+            kernels[name.replace("[t]", f"[{k}]")] = [
+                [str(entry(i, j)) for j in order] for i in order
+            ]
         found: Json = {"kernels": kernels}
         if conjecture.parameters:
-            found["parameters"] = {conjecture.as_typed(x): str(env[x]) for x in conjecture.parameters}
+            found["parameters"] = {
+                conjecture.as_typed(x): str(env[x]) for x in conjecture.parameters
+            }
         if conjecture.has_bias:
             found["labels"] = [str(env[y.family](i)) for i in order]
-        left, right = (decimal(x.mid().fmpq(), 30) if isinstance(x, arb) else str(x) for x in self.sides)
+        left, right = (
+            decimal(x.mid().fmpq(), 30) if isinstance(x, arb) else str(x) for x in self.sides
+        )
         return found | {"left": left, "right": right}
 
     def as_json(self) -> Json:
@@ -227,7 +238,12 @@ def prove(
         "conjecture", f"Conjecture: {conjecture.text}", conjecture, decision.proof, examples
     )
     results = check_claims(claim, settings=Settings(time_limit=_left(deadline), brief=brief))
-    return Answer(conjecture, results, decision.tried, not finished or (decision.cut_short and results[0].verdict == Verdict.UNDECIDED))
+    return Answer(
+        conjecture,
+        results,
+        decision.tried,
+        not finished or (decision.cut_short and results[0].verdict == Verdict.UNDECIDED),
+    )
 
 
 def best(
@@ -293,7 +309,10 @@ def _left(deadline: float) -> float:
 
 
 def _simple_example(conjecture: Conjecture) -> list[Example]:
-    candidates = chain(refuter.simple_instances(conjecture, 200), *(refuter.drawn(conjecture, size, 200) for size in (2, 3)))
+    candidates = chain(
+        refuter.simple_instances(conjecture, 200),
+        *(refuter.drawn(conjecture, size, 200) for size in (2, 3)),
+    )
     meeting = (each for each in candidates if each.quantities)
     return [each.example() for each in islice(meeting, 1)]
 

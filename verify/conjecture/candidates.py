@@ -34,7 +34,9 @@ def sum_of_squares(squares: Iterable[tuple[fmpq, Sequence[fmpq | int]]], size: i
 
 def slots(conjecture: Conjecture, members: int) -> list[tuple[str, int]]:
     """Each kernel's name with 0, and each family's with 1 to the number of its members."""
-    return [(x, k) for x in conjecture.kernels for k in (range(1, members + 1) if "[" in x else [0])]
+    return [
+        (x, k) for x in conjecture.kernels for k in (range(1, members + 1) if "[" in x else [0])
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +109,9 @@ class Candidate:
             rows = [(Polynomial([((i,), fmpq(1))]), False) for i in places]
             rows += [(row * -1 + C, False) for row, _ in rows] if training.hinge else []
             balance = Polynomial(((i,), fmpq(label)) for i, label in enumerate(self.labels, 1))
-            found = lemke.minimise(Problem(self.size, objective, rows + [(balance, True)] * training.bias), fmpq)
+            found = lemke.minimise(
+                Problem(self.size, objective, rows + [(balance, True)] * training.bias), fmpq
+            )
             alpha = found and found.point
         else:
             alpha = lemke.complementary(matrix, [fmpq(-1)] * self.size, fmpq, 0)
@@ -128,7 +132,11 @@ class Candidate:
             if (key := (quantity.of, member)) not in alphas:
                 alphas[key] = fmpq_mat(self.size, 1, self.alpha(*key))
             alpha = alphas[key]
-            return sum(alpha.entries()) if quantity.name == "l1" else (alpha.transpose() * K * alpha)[0, 0]
+            return (
+                sum(alpha.entries())
+                if quantity.name == "l1"
+                else (alpha.transpose() * K * alpha)[0, 0]
+            )
 
         if not self.meets_conditions:
             return None
@@ -138,12 +146,18 @@ class Candidate:
                     return None
             for each in conjecture.quantities:
                 is_indexed = each.of.kernel.is_indexed
-                found[each.variable] = Entries({(k,): measured(each, k) for k in members}) if is_indexed else measured(each, 0)
+                found[each.variable] = (
+                    Entries({(k,): measured(each, k) for k in members})
+                    if is_indexed
+                    else measured(each, 0)
+                )
             return found if Evaluator().truth(And(*conjecture.hypotheses), found) else None
         return None
 
     def violates(self, conclusion: Term) -> bool:
-        return self.quantities is not None and Evaluator().truth(conclusion, self.quantities) is False
+        return (
+            self.quantities is not None and Evaluator().truth(conclusion, self.quantities) is False
+        )
 
     def values(self) -> Values:
         """For the statement's own variables."""
@@ -164,7 +178,9 @@ class Candidate:
         def matrices() -> Iterator[fmpq_mat]:
             for name, k in slots(self.conjecture, members):
                 entries = values[self.conjecture.kernels[name].family]
-                yield fmpq_mat([[entries[(k, i, j) if k else (i, j)] for j in order] for i in order])
+                yield fmpq_mat(
+                    [[entries[(k, i, j) if k else (i, j)] for j in order] for i in order]
+                )
 
         parameters = {x: fmpq(values[x][()]) for x in self.parameters}
         labels = [int(values[y.family][i,]) for i in order]
@@ -174,7 +190,9 @@ class Candidate:
         """With fewer points and fewer digits, for as long as it still serves."""
 
         def still_serves(values: Values) -> bool:
-            if min(values[n][()], values[m][()]) < 1 or any(x * x != 1 for x in values[y.family].values()):
+            if min(values[n][()], values[m][()]) < 1 or any(
+                x * x != 1 for x in values[y.family].values()
+            ):
                 return False
             found = self._with_values(values)
             is_psd = all(K == K.transpose() and ldl(K.tolist()) is not None for K in found.matrices)

@@ -63,14 +63,27 @@ def linear_forms(start: Candidate, conclusion: Term) -> Iterator[tuple[bool, lis
     if not applies_to(start):
         return
     conjecture, numbers = start.conjecture, {x: Number(a) for x, a in start.parameters.items()}
-    owners = {x.variable: conjecture.trainings.index(x.of) for x in conjecture.quantities if x.name != "trace"}
+    owners = {
+        x.variable: conjecture.trainings.index(x.of)
+        for x in conjecture.quantities
+        if x.name != "trace"
+    }
     assumed = [difference(x) for x in conjecture.hypotheses if isinstance(x, Le | Lt)]
     for relation in conjuncts(conclusion):
-        gaps = [difference(relation)] if isinstance(relation, Le | Lt) else [difference(relation), -difference(relation)]
-        cases = (x for gap in gaps for x in _cases([substitute(x, numbers) for x in (gap, *assumed)]))
+        gaps = (
+            [difference(relation)]
+            if isinstance(relation, Le | Lt)
+            else [difference(relation), -difference(relation)]
+        )
+        cases = (
+            x for gap in gaps for x in _cases([substitute(x, numbers) for x in (gap, *assumed)])
+        )
         for (gap, *conditions), reciprocal in product(islice(cases, MAX_CASES), (False, True)):
             if main := _form(gap, owners, reciprocal, spare=1):
-                yield reciprocal, [main, *filter(None, (_form(x, owners, reciprocal, 0) for x in conditions))]
+                yield (
+                    reciprocal,
+                    [main, *filter(None, (_form(x, owners, reciprocal, 0) for x in conditions))],
+                )
 
 
 def _cases(terms: list[Term]) -> Iterator[list[Term]]:
@@ -85,11 +98,16 @@ def _cases(terms: list[Term]) -> Iterator[list[Term]]:
 
 def _numerator(polynomial: Polynomial) -> Polynomial:
     """The polynomial times each of its denominators."""
-    while inverses := [x for monomial in polynomial.coefficients for x in monomial if isinstance(x, Inverse)]:
+    while inverses := [
+        x for monomial in polynomial.coefficients for x in monomial if isinstance(x, Inverse)
+    ]:
         u = inverses[0]
         degree = max(monomial.count(u) for monomial in polynomial.coefficients)
         polynomial = Polynomial.total(
-            prod([normal(u.first)] * (degree - m.count(u)), start=Polynomial([(tuple(x for x in m if x != u), c)]))
+            prod(
+                [normal(u.first)] * (degree - m.count(u)),
+                start=Polynomial([(tuple(x for x in m if x != u), c)]),
+            )
             for m, c in polynomial.items()
         )
     return polynomial

@@ -67,7 +67,9 @@ class ConstantSearch:
         )
         self.pool = [each for each in refuter.simple_instances(conjecture, 200) if each.quantities]
         slopes = [
-            slope for each in self.pool if (slope := value(at_two - at_one, each.quantities or {})) != 0
+            slope
+            for each in self.pool
+            if (slope := value(at_two - at_one, each.quantities or {})) != 0
         ]
         if not slopes:
             raise BadInput("c makes no difference on any instance that was tried")
@@ -132,7 +134,9 @@ class ConstantSearch:
                 if proof := proof_of(attempt, effort):
                     self.bracket.proof, self.bracket.proved = proof, self.constant(level)
                     return extremal, level
-                harder = self._hardest([harder, *cone.nearest_to_failing(harder, attempt.conclusion)])
+                harder = self._hardest(
+                    [harder, *cone.nearest_to_failing(harder, attempt.conclusion)]
+                )
                 if self.needed(harder) > low + 2 * width:
                     break
             if self.needed(harder) <= low + width / 8:
@@ -153,9 +157,7 @@ class ConstantSearch:
                 for k in range(-1, len(best.matrices))
                 for factor in (step, 1 / step)
             ]
-            better = self._hardest(
-                [best, *map(best.with_matrices, moves)]
-            )
+            better = self._hardest([best, *map(best.with_matrices, moves)])
             if self.needed(better) > self.needed(best) + WIDTH / 1000 and self.needed(best) < 10**9:
                 best = better
             else:
@@ -181,4 +183,6 @@ class ConstantSearch:
         """Instances at which the conjecture is exactly an equality, where it is linear."""
         conclusion = self.conjecture.with_constant(self.constant(level)).conclusion
         for reciprocal, forms in islice(cone.linear_forms(self.pool[0], conclusion), 4):
-            yield from islice(cone.PrimalCone(self.pool[0], reciprocal, forms, whole=True).zeros(), 3)
+            yield from islice(
+                cone.PrimalCone(self.pool[0], reciprocal, forms, whole=True).zeros(), 3
+            )

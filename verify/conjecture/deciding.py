@@ -73,7 +73,12 @@ def decide(conjecture: Conjecture, decision: Decision, say: Callable[[str], obje
         decision.proof = proof_of(conjecture, effort)
 
     def starts(count: int) -> Iterator[Candidate]:
-        return islice((x for x in refuter.simple_instances(conjecture, 200) if x.quantities), 0, count * 15, 15)
+        return islice(
+            (x for x in refuter.simple_instances(conjecture, 200) if x.quantities),
+            0,
+            count * 15,
+            15,
+        )
 
     def nearest() -> Iterator[Candidate]:
         few = starts(3 if conjecture.parameters else 1)
@@ -89,13 +94,25 @@ def decide(conjecture: Conjecture, decision: Decision, say: Callable[[str], obje
 
     least = 1 + conjecture.has_bias
     stages = [  # what is tried, and its share of the time that is left
-        ("simple instances", partial(refute, partial(refuter.simple_instances, conjecture, 40)), 1 / 4),
+        (
+            "simple instances",
+            partial(refute, partial(refuter.simple_instances, conjecture, 40)),
+            1 / 4,
+        ),
         ("a short certificate", partial(prove, 0), 1 / 2),
         ("the semidefinite program's own instances", partial(refute, nearest), 1 / 4),
         ("climbing from simple instances", partial(refute, partial(climbing, [least], 300)), 1 / 8),
-        ("instances with more points", partial(refute, partial(refuter.on_several_points, conjecture)), 1 / 6),
+        (
+            "instances with more points",
+            partial(refute, partial(refuter.on_several_points, conjecture)),
+            1 / 6,
+        ),
         ("a longer certificate", partial(prove, 1), 1 / 2),
-        ("climbing with more points", partial(refute, partial(climbing, [least + 1, least + 2], 500)), 1 / 4),
+        (
+            "climbing with more points",
+            partial(refute, partial(climbing, [least + 1, least + 2], 500)),
+            1 / 4,
+        ),
         ("extreme instances", partial(refute, extreme), 1 / 5),
         ("a certificate of higher degree", partial(prove, 2), 1),
     ]

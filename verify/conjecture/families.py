@@ -84,9 +84,7 @@ def unbounded(
     return None
 
 
-def _family(
-    start: Candidate, shapes: Sequence[Shape], M: Any, direction: int
-) -> UnboundedFamily:
+def _family(start: Candidate, shapes: Sequence[Shape], M: Any, direction: int) -> UnboundedFamily:
     """The optima in closed form, on the supports that they have when M is large."""
     conjecture, sample = start.conjecture, start.shaped(shapes, 10**9)
     size, zero = sample.size, sympy.zeros(sample.size)
@@ -110,14 +108,21 @@ def _family(
     }
     svms, closed_forms = {}, {}
     for place, training in enumerate(conjecture.trainings, 1):
-        K = sum((to_sympy(weight) * kernels[name] for name, weight in training.kernel.weights), zero)
-        support, alpha = [i for i, x in enumerate(sample.alpha(training)) if x], sympy.zeros(size, 1)
+        K = sum(
+            (to_sympy(weight) * kernels[name] for name, weight in training.kernel.weights), zero
+        )
+        support, alpha = (
+            [i for i, x in enumerate(sample.alpha(training)) if x],
+            sympy.zeros(size, 1),
+        )
         ridge = 0 if training.C is None else 1 / to_sympy(training.C)
         block = (K + sympy.eye(size) * ridge).extract(support, support)
         for i, weight in zip(support, block.solve(sympy.ones(len(support), 1)), strict=True):
             alpha[i] = weight
         vector = named(f"α{place}", list(map(term, alpha)))
-        svms[training] = training.solution(arrays, vector, vector if training.C is None else vector / training.C)
+        svms[training] = training.solution(
+            arrays, vector, vector if training.C is None else vector / training.C
+        )
         closed_forms[training] = {"l1": term(sum(alpha)), "q": term((alpha.T * K * alpha)[0])}
 
     meanings = conjecture.meanings(svms)

@@ -66,7 +66,9 @@ class Training:
 
     def __str__(self) -> str:
         options = [f"C={_typed(self.C)}"] if self.C is not None else []
-        return ", ".join([str(self.kernel), *options, *["loss=hinge"] * self.hinge, *["bias=True"] * self.bias])
+        return ", ".join(
+            [str(self.kernel), *options, *["loss=hinge"] * self.hinge, *["bias=True"] * self.bias]
+        )
 
     def solution(self, matrices: Mapping[str, Array], alpha: Array, xi: Array) -> SVM:
         """The hypothesis that α, and with squared slack ξ, is this SVM's optimum on these matrices."""
@@ -114,7 +116,9 @@ class Conjecture:
     @cached_property
     def trainings(self) -> list[Training]:
         """The smaller sums first."""
-        named = dict.fromkeys(each_one.of for each_one in self.quantities if each_one.name != "trace")
+        named = dict.fromkeys(
+            each_one.of for each_one in self.quantities if each_one.name != "trace"
+        )
         return sorted(named, key=lambda training: len(training.kernel.weights))
 
     @cached_property
@@ -124,9 +128,16 @@ class Conjecture:
     @cached_property
     def kernels(self) -> dict[str, PSDMatrix]:
         """The variable for each kernel, and for each family under the name of its member t."""
-        names = {x.removeprefix("sum(").removesuffix(")") for each_one in self.kernel_sums for x in each_one.names}
+        names = {
+            x.removeprefix("sum(").removesuffix(")")
+            for each_one in self.kernel_sums
+            for x in each_one.names
+        }
         return {
-            name: kernel(f"K_{name[1:].removesuffix('[t]').strip('_')}".removesuffix("_"), m if "[" in name else None)
+            name: kernel(
+                f"K_{name[1:].removesuffix('[t]').strip('_')}".removesuffix("_"),
+                m if "[" in name else None,
+            )
             for name in sorted(names - {IDENTITY}, key=lambda name: (len(name), name))
         }
 
@@ -135,8 +146,14 @@ class Conjecture:
         weights = [w for each_one in self.kernel_sums for _, w in each_one.weights]
         caps = [x.C for x in self.trainings if x.C is not None]
         terms = (self.conclusion, *self.conditions, *self.hypotheses, *weights, *caps)
-        free = frozenset().union(*(term.free for term in terms)) - {n, m} - {x.variable for x in self.quantities}
-        return sorted(free - {CONSTANT} if self.seeks_constant else free, key=lambda variable: variable.name)
+        free = (
+            frozenset().union(*(term.free for term in terms))
+            - {n, m}
+            - {x.variable for x in self.quantities}
+        )
+        return sorted(
+            free - {CONSTANT} if self.seeks_constant else free, key=lambda variable: variable.name
+        )
 
     @property
     def has_family(self) -> bool:
@@ -151,7 +168,9 @@ class Conjecture:
         """The matrix for each name in a kernel sum."""
         found: dict[str, Array] = {IDENTITY: identity(n)}
         for name, K in self.kernels.items():
-            found |= {name: K[t], f"sum({name})": summation(t, m, K[t])} if "[" in name else {name: K}
+            found |= (
+                {name: K[t], f"sum({name})": summation(t, m, K[t])} if "[" in name else {name: K}
+            )
         return found
 
     @cached_property
@@ -168,12 +187,18 @@ class Conjecture:
         """What each quantity's variable stands for."""
         found = {}
         for quantity in self.quantities:
-            term = self._trace(quantity.of.kernel) if quantity.name == "trace" else getattr(svms[quantity.of], quantity.name)
+            term = (
+                self._trace(quantity.of.kernel)
+                if quantity.name == "trace"
+                else getattr(svms[quantity.of], quantity.name)
+            )
             found[quantity.variable] = Lambda(t, term) if quantity.of.kernel.is_indexed else term
         return found
 
     def _trace(self, kernel_sum: KernelSum) -> Term:
-        traces = ((w, n if x == IDENTITY else trace(self.matrices[x])) for x, w in kernel_sum.weights)
+        traces = (
+            (w, n if x == IDENTITY else trace(self.matrices[x])) for x, w in kernel_sum.weights
+        )
         return reduce(add, (own if w == ONE else w * own for w, own in traces))
 
     def about_optima(self, formula: Term) -> Term:
@@ -183,19 +208,38 @@ class Conjecture:
     @cached_property
     def statement(self) -> Statement:
         """What the text says, about matrices and their optima."""
-        orders = [psd(larger.matrix(self.matrices) - smaller.matrix(self.matrices)) for smaller, larger in self.orders]
-        optima = [svm.for_each(t, m) if x.kernel.is_indexed else svm for x, svm in self.svms.items()]
-        given: Given = [n >= 1, *self.kernels.values(), *[labels] * self.has_bias, *self.conditions, *orders, *optima]
-        return Statement([given, *map(self.about_optima, self.hypotheses)], self.about_optima(self.conclusion))
+        orders = [
+            psd(larger.matrix(self.matrices) - smaller.matrix(self.matrices))
+            for smaller, larger in self.orders
+        ]
+        optima = [
+            svm.for_each(t, m) if x.kernel.is_indexed else svm for x, svm in self.svms.items()
+        ]
+        given: Given = [
+            n >= 1,
+            *self.kernels.values(),
+            *[labels] * self.has_bias,
+            *self.conditions,
+            *orders,
+            *optima,
+        ]
+        return Statement(
+            [given, *map(self.about_optima, self.hypotheses)], self.about_optima(self.conclusion)
+        )
 
     @property
     def wording(self) -> list[str]:
         """Its hypotheses, in a few sentences."""
-        names = ", ".join(f"{x} for t = 1 … m, with m ≥ 1," if "[" in x else x for x in self.kernels)
+        names = ", ".join(
+            f"{x} for t = 1 … m, with m ≥ 1," if "[" in x else x for x in self.kernels
+        )
         over = [f"all labelled PSD matrices {names} of one size n ≥ 1" if names else "every n ≥ 1"]
         over += ["all labels ±1"] * self.has_bias
         over += [f"all real {', '.join(map(str, self.parameters))}"] * bool(self.parameters)
-        optima = [f"α{str(k).translate(SUBSCRIPTS)}{'[t]' * x.kernel.is_indexed} solves {x}" for k, x in enumerate(self.trainings, 1)]
+        optima = [
+            f"α{str(k).translate(SUBSCRIPTS)}{'[t]' * x.kernel.is_indexed} solves {x}"
+            for k, x in enumerate(self.trainings, 1)
+        ]
         assumed = [*self.conditions, *(f"{a} ⪯ {b}" for a, b in self.orders), *self.hypotheses]
         return [
             f"For {' and '.join(over)}{', provided that these optima exist' * bool(optima)}.",

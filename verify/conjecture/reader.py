@@ -54,9 +54,13 @@ def read(text: Any, with_constant: bool = False) -> Conjecture:
 
         text = as_text(text)
     if not isinstance(text, str):
-        raise BadInput(f"an inequality is text or a SymPy relation, and this is {type(text).__name__}")
+        raise BadInput(
+            f"an inequality is text or a SymPy relation, and this is {type(text).__name__}"
+        )
     if len(text) > MAX_LENGTH:
-        raise BadInput(f"the inequality has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
+        raise BadInput(
+            f"the inequality has {len(text):,} characters, and the limit is {MAX_LENGTH:,}"
+        )
     return _Reader(in_python(text), with_constant).read()
 
 
@@ -65,7 +69,9 @@ class _Reader:
         self.text, self.with_constant = text, with_constant
         self.quantities: dict[Quantity, None] = {}
         self.spellings: dict[str, str] = {}
-        self.assumed: dict[Term, None] = {}  # what makes its weights, roots and quotients meaningful
+        self.assumed: dict[
+            Term, None
+        ] = {}  # what makes its weights, roots and quotients meaningful
         self.orders: list[tuple[KernelSum, KernelSum]] = []
         self.in_family = False  # inside the sum, max or min that K[t] runs in
 
@@ -77,13 +83,22 @@ class _Reader:
 
     def read(self) -> Conjecture:
         if stray := re.search(r"[^\w .,()\[\]+*/<>=!-]", self.text, re.ASCII):
-            self.fail(stray.start(), f"the character {stray[0]!r} has no meaning here{OWN_FILE * (stray[0] in '@:')}")
+            self.fail(
+                stray.start(),
+                f"the character {stray[0]!r} has no meaning here{OWN_FILE * (stray[0] in '@:')}",
+            )
         conditional = re.fullmatch(r"if (.*?),? then (.*)", self.text)
         if not conditional and (word := re.search(r"\b(if|then)\b", self.text)):
             self.fail(word.start(), "write: if A and B then P")
         try:
-            stated = self.relations(self.parsed(*conditional.span(1)), is_hypothesis=True) if conditional else []
-            tree = self.parsed(*conditional.span(2)) if conditional else self.parsed(0, len(self.text))
+            stated = (
+                self.relations(self.parsed(*conditional.span(1)), is_hypothesis=True)
+                if conditional
+                else []
+            )
+            tree = (
+                self.parsed(*conditional.span(2)) if conditional else self.parsed(0, len(self.text))
+            )
             conclusions = self.relations(tree, is_hypothesis=False)
         except Rejected as error:
             self.fail(0, str(error))
@@ -97,9 +112,20 @@ class _Reader:
         assumed = list(dict.fromkeys([*self.assumed, *stated]))
         conditions = [x for x in assumed if x.free.isdisjoint(later)]
         hypotheses = [x for x in assumed if x not in conditions]
-        found = Conjecture(self.text, conclusion, tuple(self.quantities), tuple(conditions), tuple(hypotheses), tuple(self.orders), self.with_constant)
+        found = Conjecture(
+            self.text,
+            conclusion,
+            tuple(self.quantities),
+            tuple(conditions),
+            tuple(hypotheses),
+            tuple(self.orders),
+            self.with_constant,
+        )
         if not found.has_family and any(m in x.free for x in (conclusion, *assumed)):
-            self.fail(re.search(r"\bm\b", self.text).start(), "m counts the kernels K[t], and there are none")  # type: ignore[union-attr]
+            self.fail(
+                re.search(r"\bm\b", self.text).start(),
+                "m counts the kernels K[t], and there are none",
+            )  # type: ignore[union-attr]
         if found.has_family and "t" in (each_one.name for each_one in found.parameters):
             self.fail(0, "t is the index of K[t], so a parameter needs another name")
         return found
@@ -131,7 +157,9 @@ class _Reader:
                 if isinstance(sign, ast.Lt | ast.Gt):
                     self.fail(node, "matrices are compared by <=, >= or ==")
                 pair = self.kernel_sum(left, 0), self.kernel_sum(right, 0)
-                self.orders += [pair] * (not isinstance(sign, ast.GtE)) + [pair[::-1]] * (not isinstance(sign, ast.LtE))
+                self.orders += [pair] * (not isinstance(sign, ast.GtE)) + [pair[::-1]] * (
+                    not isinstance(sign, ast.LtE)
+                )
             else:
                 found.append(COMPARISONS[type(sign)](self.term(left, 0), self.term(right, 0)))
                 normal(found[-1].first - found[-1].second)
@@ -172,13 +200,28 @@ class _Reader:
             case ast.Name("n" | "m" as name):
                 return n if name == "n" else m
             case ast.Name(name) | ast.Subscript(ast.Name(name)) if _is_matrix(node):
-                self.fail(node, f"a kernel stands inside q(…), l1(…), margin(…) or trace(…), as in q({name})")
+                self.fail(
+                    node,
+                    f"a kernel stands inside q(…), l1(…), margin(…) or trace(…), as in q({name})",
+                )
             case ast.Name(name):
                 return self.parameter(name, node)
         self.fail(node, "this has no meaning here; there are + - * / and whole powers")
 
     def parameter(self, name: str, node: ast.expr) -> Term:
-        if name in ("q", "l1", "margin", "trace", "sqrt", "e", "pi", "oo", "inf", "nan", *OVER_A_FAMILY):
+        if name in (
+            "q",
+            "l1",
+            "margin",
+            "trace",
+            "sqrt",
+            "e",
+            "pi",
+            "oo",
+            "inf",
+            "nan",
+            *OVER_A_FAMILY,
+        ):
             self.fail(node, f"{name} is not a parameter's name")
         if re.fullmatch(r"(alpha|xi)_[0-9]+|y", name):
             self.fail(node, f"{name} names a vector of the SVMs, so a parameter needs another name")
@@ -191,7 +234,10 @@ class _Reader:
         if name in ("q", "l1", "margin", "trace"):
             return self.quantity(name, node, depth)
         if name.lower() not in ("sqrt", *OVER_A_FAMILY) or node.keywords:
-            self.fail(node.func, "unknown function; there are q, l1, margin, trace, sqrt, sum, max and min")
+            self.fail(
+                node.func,
+                "unknown function; there are q, l1, margin, trace, sqrt, sum, max and min",
+            )
         if name.lower() in ("max", "min") and len(arguments) > 1:
             terms = [self.term(operand, depth + len(arguments)) for operand in arguments]
             return reduce(Max if name.lower() == "max" else Min, terms)
@@ -201,7 +247,10 @@ class _Reader:
             return self.root(arguments[0], self.term(arguments[0], depth + 1))
         with self.over_a_family(node):
             if t not in (body := self.term(arguments[0], depth + 1)).free:
-                self.fail(node, f"with one value, {name} runs over the kernels K[t], as in {name}(q(K[t]))")
+                self.fail(
+                    node,
+                    f"with one value, {name} runs over the kernels K[t], as in {name}(q(K[t]))",
+                )
         return OVER_A_FAMILY[name.lower()](t, m, body)
 
     @contextmanager
@@ -214,7 +263,10 @@ class _Reader:
         if not radicand.free and not self.size_of(node, radicand) >= 0:
             self.fail(node, "this has no real square root")
         quantities = {n, m, *(quantity.variable for quantity in self.quantities)}
-        is_negated = any(isinstance(x, Number) and x.value < 0 for x in subterms([radicand], in_definitions=False))
+        is_negated = any(
+            isinstance(x, Number) and x.value < 0
+            for x in subterms([radicand], in_definitions=False)
+        )
         if is_negated or not radicand.free <= quantities | {t}:
             self.assume(radicand >= 0)
         return Sqrt(radicand)
@@ -262,7 +314,9 @@ class _Reader:
                 node = ast.copy_location(ast.BinOp(above, ast.Div(), below), node)
             case ast.Constant() | ast.Call(ast.Name("Rational")):
                 self.fail(node, "this is not a number")
-        if (found := self.term(node, depth + 1)).free or not isinstance(self.size_of(node, found), int | fmpq):
+        if (found := self.term(node, depth + 1)).free or not isinstance(
+            self.size_of(node, found), int | fmpq
+        ):
             self.fail(node, "this must be a rational number")
         return Fraction(str(value(found, {})))
 
@@ -271,13 +325,22 @@ class _Reader:
         allowed = {"trace": set(), "margin": {"bias"}}.get(name, {"C", "loss", "bias"})
         if len(call.args) != 1 or not options.keys() <= allowed:
             usage = {"trace": "", "margin": "; it is for a hard margin, and may take bias=True"}
-            self.fail(call, f"write {name}(K1 + K2){usage.get(name, ', which may take C=1/2, loss=hinge and bias=True')}")
+            self.fail(
+                call,
+                f"write {name}(K1 + K2){usage.get(name, ', which may take C=1/2, loss=hinge and bias=True')}",
+            )
         loss = self.choice(options.get("loss"), "squared", "hinge")
         bias = self.choice(options.get("bias"), "False", "True")
-        C = self.weight(options["C"], depth + 1, "C must be positive", strict=True) if "C" in options else None
+        C = (
+            self.weight(options["C"], depth + 1, "C must be positive", strict=True)
+            if "C" in options
+            else None
+        )
         if C is None and "loss" in options:
             self.fail(call, "a loss needs its C, as in C=1")
-        training = Training(self.kernel_sum(call.args[0], depth + 1), C, loss == "hinge", bias == "True")
+        training = Training(
+            self.kernel_sum(call.args[0], depth + 1), C, loss == "hinge", bias == "True"
+        )
         self.quantities[quantity := Quantity("q" if name == "margin" else name, training)] = None
         if len({each_one.of for each_one in self.quantities}) > MAX_SVMS:
             self.fail(call, f"the limit is {MAX_SVMS} different SVMs")
@@ -310,7 +373,12 @@ class _Reader:
             self.fail(node, "the weights are all zero, so there is no kernel here")
         if any(_is_too_large(c) for w in weights.values() for _, c in normal(w).items()):
             self.fail(node, TOO_LARGE)
-        return KernelSum(tuple((name, w if w.free else as_term(value(w, {}))) for name, w in sorted(weights.items())))
+        return KernelSum(
+            tuple(
+                (name, w if w.free else as_term(value(w, {})))
+                for name, w in sorted(weights.items())
+            )
+        )
 
     def kernel(self, node: ast.expr, depth: int) -> Weights:
         if depth > MAX_DEPTH:
@@ -322,14 +390,22 @@ class _Reader:
                 return {self.spelled(name, name, node): ONE}
             case ast.Subscript(ast.Name(name), index) if name.startswith("K"):
                 if not isinstance(index, ast.Name) or not self.in_family:
-                    self.fail(node, f"{name}[t] stands inside sum, max or min, and there is no subset of points{OWN_FILE}")
+                    self.fail(
+                        node,
+                        f"{name}[t] stands inside sum, max or min, and there is no subset of points{OWN_FILE}",
+                    )
                 if self.spellings.setdefault("[", index.id) != index.id:
                     self.fail(index, "the kernels of a family have one index, such as t")
                 return {self.spelled(name, member_of(name), node): ONE}
             case ast.Call(ast.Name("sum"), [summand], []):
                 with self.over_a_family(node):
                     weights = self.kernel(summand, depth + 1)
-                return _added([{sum_of(x[:-3]): w} if x.endswith("]") else {x: _times(m, w)} for x, w in weights.items()])
+                return _added(
+                    [
+                        {sum_of(x[:-3]): w} if x.endswith("]") else {x: _times(m, w)}
+                        for x, w in weights.items()
+                    ]
+                )
             case ast.BinOp(_, ast.Add() | ast.Sub()) | ast.UnaryOp(ast.USub()):
                 parts = [(node.operand, True)] if isinstance(node, ast.UnaryOp) else _summands(node)
                 for part in (part for part, minus in parts if minus):
@@ -339,10 +415,18 @@ class _Reader:
                 if isinstance(sign, ast.Mult) and not _is_matrix(left):
                     left, right = right, left
                 if _is_matrix(right):
-                    self.fail(node, f"kernels can be added and weighted, but not multiplied or divided{OWN_FILE}")
+                    self.fail(
+                        node,
+                        f"kernels can be added and weighted, but not multiplied or divided{OWN_FILE}",
+                    )
                 if isinstance(sign, ast.Div) and normal(self.term(right, depth + 1)) == 0:
                     self.fail(right, "this denominator is always zero")
-                factor = self.weight(right, depth + 1, "a kernel's weight cannot be negative", isinstance(sign, ast.Div))
+                factor = self.weight(
+                    right,
+                    depth + 1,
+                    "a kernel's weight cannot be negative",
+                    isinstance(sign, ast.Div),
+                )
                 factor = 1 / factor if isinstance(sign, ast.Div) else factor
                 return {name: _times(factor, w) for name, w in self.kernel(left, depth + 1).items()}
             case ast.BinOp(left, ast.Pow()) if _is_matrix(left):

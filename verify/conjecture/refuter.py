@@ -48,9 +48,20 @@ def equal_kernels(conjecture: Conjecture, size: int = 1) -> Iterator[Candidate]:
     names = conjecture.parameters
     unit = fmpq_mat([[int(i == j) for j in range(size)] for i in range(size)])
     for trial in range(2000 if names else len(MEMBERS)):
-        choose, members = at_random(random), MEMBERS[trial % len(MEMBERS)] if conjecture.has_family else 1
-        parameters = {x: choose(NUMBERS) * choose([1, 1, 1, *SCALES[:7]]) if trial else fmpq(1) for x in names}
-        start = Candidate(conjecture, [unit] * len(slots(conjecture, members)), parameters, [(-1) ** i for i in range(size)], members)
+        choose, members = (
+            at_random(random),
+            MEMBERS[trial % len(MEMBERS)] if conjecture.has_family else 1,
+        )
+        parameters = {
+            x: choose(NUMBERS) * choose([1, 1, 1, *SCALES[:7]]) if trial else fmpq(1) for x in names
+        }
+        start = Candidate(
+            conjecture,
+            [unit] * len(slots(conjecture, members)),
+            parameters,
+            [(-1) ** i for i in range(size)],
+            members,
+        )
         if (key := (members, *parameters.values())) not in seen and start.meets_conditions:
             seen.add(key)
             yield start
@@ -68,9 +79,15 @@ def on_several_points(conjecture: Conjecture) -> Iterator[Candidate]:
     """Many orthogonal points, extreme shapes on two points, and then matrices drawn at random."""
     starts = list(islice(equal_kernels(conjecture), 40))
     for times in (4, 12, 48):  # size alone can break a bound that has a constant in it
-        yield from (each.scaled(scale).repeated(times) for each in starts[:2] for scale in SCALES[: 5 if times < 20 else 3])
+        yield from (
+            each.scaled(scale).repeated(times)
+            for each in starts[:2]
+            for scale in SCALES[: 5 if times < 20 else 3]
+        )
     for start in starts[:1] if conjecture.kernels else ():
-        for M, shapes in product((10, 10**4, 10**12), shapes_for(len(start.matrices), two_points=True)):
+        for M, shapes in product(
+            (10, 10**4, 10**12), shapes_for(len(start.matrices), two_points=True)
+        ):
             yield start.shaped(shapes, M)
     for size in (1, 2, 3, 4):
         yield from drawn(conjecture, size, 200)
@@ -80,9 +97,16 @@ def drawn(conjecture: Conjecture, size: int, count: int) -> Iterator[Candidate]:
     """Candidates with this many points, at random."""
     random, starts = Random(0), list(islice(equal_kernels(conjecture, size), count))
     for _ in range(count if starts else 0):
-        draws, start = Draws(at_random(random), SCALES[: random.choice([1, 3, 9])]), random.choice(starts)
+        draws, start = (
+            Draws(at_random(random), SCALES[: random.choice([1, 3, 9])]),
+            random.choice(starts),
+        )
         labels = [1, *(random.choice([-1, -1, 1]) for _ in range(size - 1))]
-        yield replace(start, matrices=[fmpq_mat(draws.psd_matrix(size)) for _ in start.matrices], labels=labels)
+        yield replace(
+            start,
+            matrices=[fmpq_mat(draws.psd_matrix(size)) for _ in start.matrices],
+            labels=labels,
+        )
 
 
 def excess(candidate: Candidate, conclusion: Term) -> float:
@@ -96,7 +120,9 @@ def excess(candidate: Candidate, conclusion: Term) -> float:
     return worst
 
 
-def climbed(starts: Iterable[Candidate], score: Callable[[Candidate], float], steps: int) -> Iterator[Candidate]:
+def climbed(
+    starts: Iterable[Candidate], score: Callable[[Candidate], float], steps: int
+) -> Iterator[Candidate]:
     """Better and better candidates, by small random changes to the best few of the starts."""
     random, ranked = Random(0), sorted(starts, key=score, reverse=True)
     for best in ranked[:2] + ranked[len(ranked) // 4 :][:1]:
@@ -114,21 +140,37 @@ def _changed(candidate: Candidate, random: Random) -> Candidate:
     def times(number: fmpq) -> fmpq:
         return _rounded(float(number) * 10 ** random.gauss(0, step))
 
-    matrices, parameters, size = list(candidate.matrices), dict(candidate.parameters), candidate.size
+    matrices, parameters, size = (
+        list(candidate.matrices),
+        dict(candidate.parameters),
+        candidate.size,
+    )
     place = random.randrange(-len(parameters) - 1, len(matrices))
     if place < -1:
         x = list(parameters)[place + 1]
         moved = _rounded(float(parameters[x]) + random.gauss(0, step))
-        return replace(candidate, parameters=parameters | {x: random.choice([times(parameters[x]), moved])})
+        return replace(
+            candidate, parameters=parameters | {x: random.choice([times(parameters[x]), moved])}
+        )
     if place == -1:
         return candidate.scaled(times(fmpq(1)))
     squares = [(pivot, vector) for _, pivot, vector in ldl(matrices[place].tolist()) or ()]
-    squares += [(fmpq(1, 1000), [fmpq(random.randint(-1, 1)) for _ in range(size)])] * (len(squares) < size and random.random() < 0.2)
+    squares += [(fmpq(1, 1000), [fmpq(random.randint(-1, 1)) for _ in range(size)])] * (
+        len(squares) < size and random.random() < 0.2
+    )
     if random.random() < 0.5:
         squares = [(times(pivot), vector) for pivot, vector in squares]
     else:
-        squares = [(pivot, [_rounded(float(x) + random.gauss(0, step) * random.randint(0, 1)) for x in vector]) for pivot, vector in squares]
-    matrices[place] = sum_of_squares(((_rounded(float(p)), [_rounded(float(x)) for x in v]) for p, v in squares), size)
+        squares = [
+            (
+                pivot,
+                [_rounded(float(x) + random.gauss(0, step) * random.randint(0, 1)) for x in vector],
+            )
+            for pivot, vector in squares
+        ]
+    matrices[place] = sum_of_squares(
+        ((_rounded(float(p)), [_rounded(float(x)) for x in v]) for p, v in squares), size
+    )
     return replace(candidate, matrices=matrices)
 
 

@@ -4,7 +4,17 @@ import re
 
 from ..notation.letters import GREEK
 
-SIGNS = {"≤": "<=", "≥": ">=", "⪯": "<=", "⪰": ">=", "−": "-", "·": "*", "×": "*", "^": "**", "√": "sqrt"}
+SIGNS = {
+    "≤": "<=",
+    "≥": ">=",
+    "⪯": "<=",
+    "⪰": ">=",
+    "−": "-",
+    "·": "*",
+    "×": "*",
+    "^": "**",
+    "√": "sqrt",
+}
 SIGNS |= {letter: name for name, letter in GREEK.items()} | {"λ": "lam"}
 SIGNS |= dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")

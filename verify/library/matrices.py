@@ -99,7 +99,10 @@ def unit_total() -> None:
 @lemma(k, n, given=[1 <= k, k <= n], shows=Eq(squared_norm(unit(n, k)), 1))
 def unit_norm() -> None:
     """A unit vector."""
-    derive(unit_norm.shows, by=[unit_picks(unit(n, k), k, n), max_below(0, 1, 1), derive(unit(n, k)[k] >= 1)])
+    derive(
+        unit_norm.shows,
+        by=[unit_picks(unit(n, k), k, n), max_below(0, 1, 1), derive(unit(n, k)[k] >= 1)],
+    )
 
 
 @lemma(K, L, n, given=[psd(K), psd(L)], shows=psd(K + L))

@@ -157,7 +157,9 @@ def _hinge_is_positive() -> None:
     with suppose(total(alpha) <= 0) as case:
         derive(Eq(total(alpha), 0), by=derive(total(alpha) >= 0))
         flat = derive(Eq(_hinge.q, 0), by=derive(_hinge.q >= 0))
-        overlap = derive(C * n <= C * (ones.T @ K @ alpha), by=[no_gain(_hinge, C * ones), count(n) * C])
+        overlap = derive(
+            C * n <= C * (ones.T @ K @ alpha), by=[no_gain(_hinge, C * ones), count(n) * C]
+        )
         positive = derive(ones.T @ K @ alpha > 0, by=overlap * (1 / C))
         derive(FALSE, by=[positive * positive, flat * (ones.T @ K @ ones), case.given])
 

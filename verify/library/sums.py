@@ -80,7 +80,10 @@ def largest_is_attained() -> None:
                 with suppose(low <= high) as case:
                     derive(bound < x, by=max_below(so_far, f[k + 1], high))
                 cases.append(case)
-            derive(Largest(f.family, 1, k + 1) < x, by=[largest_below(f, 1, k + 1, bound), by_cases(*cases)])
+            derive(
+                Largest(f.family, 1, k + 1) < x,
+                by=[largest_below(f, 1, k + 1, bound), by_cases(*cases)],
+            )
     know(every(n))
 
 

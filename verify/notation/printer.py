@@ -133,14 +133,21 @@ class Printer:
                 while isinstance(never, Forall):
                     inner, variable, never = inner.enter(never.first)
                     heads.append(plain("∃") + inner.typed(variable))
-                return plain(", ").join(heads) + plain(": ") + inner.loose(never.first), Level.QUANTIFIER
+                return plain(", ").join(heads) + plain(": ") + inner.loose(
+                    never.first
+                ), Level.QUANTIFIER
             case Implies(premise, conclusion):
                 shown = self.at(premise, Level.AND) + plain(" ⇒ ") + self.loose(conclusion)
                 return shown, Level.QUANTIFIER
         inner, variable, body = self.enter(term.first)
         head = plain("∀") + inner.typed(variable)
         if isinstance(term, Each):
-            head = plain("∀") + inner.loose(variable) + plain(" ∈ ") + self.extent(term.second, term.third)
+            head = (
+                plain("∀")
+                + inner.loose(variable)
+                + plain(" ∈ ")
+                + self.extent(term.second, term.third)
+            )
         joint = ", " if isinstance(body, Each | Forall) else ": "
         return head + plain(joint) + inner.loose(body), Level.QUANTIFIER
 

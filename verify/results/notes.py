@@ -50,7 +50,9 @@ class PartNotes:
     lines: list[Line] = field(default_factory=list)
     is_printed_proof: bool = False
     rejection: str = ""  # why its proof was not accepted
-    false_line: tuple[Term, SavedValues] | None = None  # the step that failed, and where it is false
+    false_line: tuple[Term, SavedValues] | None = (
+        None  # the step that failed, and where it is false
+    )
     examples: list[SavedValues] = field(default_factory=list)
     tabulated: dict[str, SavedValues] = field(default_factory=dict)
     held: int = 0  # of the falsifier's instances

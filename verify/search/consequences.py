@@ -37,7 +37,9 @@ def optima_in(scope: Scope) -> list[SVM]:
             size, *operands = use.args[1:]
             shapes = (len(getattr(each, "shape", ())) * (size,) for each in program.arguments)
             pairs = zip(operands, shapes, strict=True)
-            found[use] = svm = program.solution(*(Array(x, shape) if shape else x for x, shape in pairs))
+            found[use] = svm = program.solution(
+                *(Array(x, shape) if shape else x for x, shape in pairs)
+            )
             svm.optimal = Fact(theorem)
     return list(found.values())
 
@@ -54,7 +56,9 @@ def _known(scopes: Scopes, formula: Term, prove: Callable[[], Fact]) -> Known:
     return Known(formula, lambda: within(scopes.for_(formula), prove))
 
 
-def of_optimality(scopes: Scopes, svms: Sequence[SVM], directions: Sequence[Array] = ()) -> Iterator[Known]:
+def of_optimality(
+    scopes: Scopes, svms: Sequence[SVM], directions: Sequence[Array] = ()
+) -> Iterator[Known]:
     """That no step towards another SVM's α gains anything; nor one in the nonnegative `directions`."""
     for svm in svms:
         alpha = svm.alpha
@@ -67,7 +71,9 @@ def of_optimality(scopes: Scopes, svms: Sequence[SVM], directions: Sequence[Arra
                 gain = total(weights) - total(alpha) <= weights.T @ svm.K @ alpha - svm.q
                 yield _known(scopes, gain, partial(_within_the_box, svm, other, weights))
             continue
-        yield _known(scopes, Eq(total(alpha), optima.inner(svm, alpha, alpha)), partial(optima.tight, svm))
+        yield _known(
+            scopes, Eq(total(alpha), optima.inner(svm, alpha, alpha)), partial(optima.tight, svm)
+        )
         axis = [x for x in directions if x.shape == alpha.shape and svm.y is None]
         for weights in (*(other.alpha for other in others), *axis):
             margin = total(weights) <= optima.inner(svm, weights, alpha)
@@ -82,11 +88,15 @@ def _from_the_origin(svm: SVM) -> Fact:
 def _within_the_box(svm: SVM, other: SVM, weights: Array) -> Fact:
     (i,) = indices_for(1, [weights, svm.K, *(x.formula for x in (svm.optimal, other.optimal))])
     with fix(i, weights.shape[0]):
-        derive(weights[i] <= svm.cap, by=derive(other.alpha[i] <= other.cap) * (svm.cap / other.cap))
+        derive(
+            weights[i] <= svm.cap, by=derive(other.alpha[i] <= other.cap) * (svm.cap / other.cap)
+        )
     return optima.no_gain(svm, weights)
 
 
-def vectors_of(polynomials: Sequence[Polynomial], extra: Sequence[Array]) -> dict[Term, list[Array]]:
+def vectors_of(
+    polynomials: Sequence[Polynomial], extra: Sequence[Array]
+) -> dict[Term, list[Array]]:
     """The vectors that the polynomials have inner products of, by size."""
     atoms = dict.fromkeys(atom for each_one in polynomials for atom in atoms_of(each_one))
     by_size: dict[Term, list[Array]] = {}
@@ -95,7 +105,9 @@ def vectors_of(polynomials: Sequence[Polynomial], extra: Sequence[Array]) -> dic
     return by_size
 
 
-def inner_products(psd_facts: Sequence[Theorem], vectors: dict[Term, list[Array]]) -> list[InnerProduct]:
+def inner_products(
+    psd_facts: Sequence[Theorem], vectors: dict[Term, list[Array]]
+) -> list[InnerProduct]:
     """The dot product for each size, and the form of each matrix that is known to be PSD."""
     products = [InnerProduct(None, each_size) for each_size in vectors.values()]
     for theorem in {each_one.formula: each_one for each_one in psd_facts}.values():
@@ -111,7 +123,9 @@ def psd_facts(scope: Scope) -> list[Theorem]:
     return [x for x in uses if x.formula.first == psd.abbreviation]
 
 
-def identities(scopes: Scopes, products: Sequence[InnerProduct], atoms: set[Term], point: Variable | None) -> Iterator[Known]:
+def identities(
+    scopes: Scopes, products: Sequence[InnerProduct], atoms: set[Term], point: Variable | None
+) -> Iterator[Known]:
     """Equations that give these atoms a simpler form: by symmetry, or from I, 𝟏 or a unit vector."""
     has_identity = any(isinstance(x, Max) for x in subterms(atoms))  # the entries of I are maxima
     for each_one in products:
@@ -123,11 +137,17 @@ def identities(scopes: Scopes, products: Sequence[InnerProduct], atoms: set[Term
                     swap = partial(matrices.symmetric, K, u, v, size)
                     yield _known(scopes, Eq(each_one.of(u, v), each_one.of(v, u)), swap)
             if axis is not None:
-                yield _known(scopes, Eq(each_one.of(axis, axis), K[point, point]), partial(matrices.unit_picks_diagonal, K, point, size))
+                yield _known(
+                    scopes,
+                    Eq(each_one.of(axis, axis), K[point, point]),
+                    partial(matrices.unit_picks_diagonal, K, point, size),
+                )
             continue
         for u, v in product(vectors, repeat=2) if has_identity else ():
             if atoms.issuperset(atoms_of(normal(through := u.T @ matrices.identity(size) @ v))):
-                yield _known(scopes, Eq(through, u.T @ v), partial(matrices.identity_in_form, u, v, size))
+                yield _known(
+                    scopes, Eq(through, u.T @ v), partial(matrices.identity_in_form, u, v, size)
+                )
         if axis is not None:
             yield _known(scopes, Eq(total(axis), 1), partial(matrices.unit_total, point, size))
             yield _known(scopes, Eq(axis.T @ axis, 1), partial(matrices.unit_norm, point, size))
@@ -153,17 +173,26 @@ def of_entries(scopes: Scopes, products: Sequence[InnerProduct]) -> Iterator[Kno
             yield _known(scopes, u.T @ v >= 0, partial(_summed, u, v))
         same_size = (x for x in products if x.vectors is dot.vectors)
         for each_one, zero, other in product(same_size, equations, dot.vectors):
-            yield _known(scopes, Eq(each_one.of(zero, other), 0), partial(_orthogonal, each_one, zero, other))
+            yield _known(
+                scopes, Eq(each_one.of(zero, other), 0), partial(_orthogonal, each_one, zero, other)
+            )
 
 
 def _is_combination(vector: Array, vectors: Sequence[Array], may_be_new: bool) -> bool:
     """Is it a linear combination of the vectors and 𝟏? An equation may bring in others."""
     sums = [atom for atom in atoms_of(normal(total(vector))) if isinstance(atom, Sum)]
-    found = [set(vectors_in(atom)) - {vector_of(integer("i"), vector.shape[0], Number(1))} for atom in sums]
-    is_linear = all(vectors_in(atom) and len(own) <= 1 for atom, own in zip(sums, found, strict=True))
+    found = [
+        set(vectors_in(atom)) - {vector_of(integer("i"), vector.shape[0], Number(1))}
+        for atom in sums
+    ]
+    is_linear = all(
+        vectors_in(atom) and len(own) <= 1 for atom, own in zip(sums, found, strict=True)
+    )
     squares = normal(vector.T @ vector)
-    return is_linear and all(vectors_in(x) or not isinstance(x, Sum) for x in atoms_of(squares)) and (
-        may_be_new or set(vectors).issuperset(x for own in found for x in own)
+    return (
+        is_linear
+        and all(vectors_in(x) or not isinstance(x, Sum) for x in atoms_of(squares))
+        and (may_be_new or set(vectors).issuperset(x for own in found for x in own))
     )
 
 

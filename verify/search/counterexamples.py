@@ -40,19 +40,35 @@ def guesses(statement: Statement) -> Iterator[Guess]:
     """Examples on which the statement may be false. Its parameters are tried at simple values."""
     formulas = _without_definitions([*statement.premises, statement.shows])
     relations = [x for formula in formulas[:-1] for x in _relations(formula)]
-    matrices = [Array(x.third, (x.second,) * 2) for x in formulas if is_abbreviated(x) and x.first == psd.abbreviation]
+    matrices = [
+        Array(x.third, (x.second,) * 2)
+        for x in formulas
+        if is_abbreviated(x) and x.first == psd.abbreviation
+    ]
     for goal in _relations(formulas[-1]):
         monomials = [m for x in (goal, *relations) for m in normal_difference(x).coefficients]
-        free = frozenset().union(*(x.free for m in monomials for x in m if not isinstance(x, Sum) and (len(m) > 1 or not isinstance(x, Variable | Apply))))
+        free = frozenset().union(
+            *(
+                x.free
+                for m in monomials
+                for x in m
+                if not isinstance(x, Sum) and (len(m) > 1 or not isinstance(x, Variable | Apply))
+            )
+        )
         names = [x for x in statement.variables if x in free and isinstance(x.sort, str)]
-        choices = sorted(product(PARAMETERS, repeat=min(len(names), 4)), key=lambda x: sum(map(PARAMETERS.index, x)))
+        choices = sorted(
+            product(PARAMETERS, repeat=min(len(names), 4)),
+            key=lambda x: sum(map(PARAMETERS.index, x)),
+        )
         settings = (dict(zip(names, choice, strict=False)) for choice in choices)
         allowed = (x for x in settings if len(x) == len(names) and _is_allowed(x, relations))
         for numbers in islice(allowed, MAX_SETTINGS):
             fixed = {x: Number(a) for x, a in numbers.items()}
             for side in (1, -1)[: 1 + isinstance(goal, Eq)]:
                 gap = normal_difference(substitute(goal, fixed)) * side
-                found = _Moments(gap, [substitute(x, fixed) for x in relations], matrices).examples()
+                found = _Moments(
+                    gap, [substitute(x, fixed) for x in relations], matrices
+                ).examples()
                 yield from ({**numbers, **example} for example in found)
 
 
@@ -78,9 +94,15 @@ def _without_definitions(formulas: list[Term]) -> list[Term]:
     for position in range(len(formulas) - 1):
         if isinstance(formula := unfold(formulas[position]), Each):
             i = index_for(formula.first, formula.free)
-            if isinstance(equation := call(formula.first, i), Eq) and isinstance(equation.first, Apply):
+            if isinstance(equation := call(formula.first, i), Eq) and isinstance(
+                equation.first, Apply
+            ):
                 vector, entry = equation.first.first, equation.second
-                if equation.first.args[1:] == (i,) and isinstance(vector, Variable) and vector not in entry.free:
+                if (
+                    equation.first.args[1:] == (i,)
+                    and isinstance(vector, Variable)
+                    and vector not in entry.free
+                ):
                     formulas = [substitute(x, {vector: Lambda(i, entry)}) for x in formulas]
     return formulas
 
@@ -88,21 +110,30 @@ def _without_definitions(formulas: list[Term]) -> list[Term]:
 class _Moments:
     """The program in which each atom is an unknown, the relations hold and the gap is negative."""
 
-    def __init__(self, gap: Polynomial, relations: Sequence[Term], matrices: Sequence[Array]) -> None:
+    def __init__(
+        self, gap: Polynomial, relations: Sequence[Term], matrices: Sequence[Array]
+    ) -> None:
         self.system, self.unknowns = MatrixInequalities(), dict[Term, Polynomial]()
         sizes = vectors_of([gap, *map(normal_difference, relations)], [])
-        relations = [x for x in relations if not x.free <= sizes.keys()]  # a size follows from the rank
+        relations = [
+            x for x in relations if not x.free <= sizes.keys()
+        ]  # a size follows from the rank
         polynomials = [gap, *map(normal_difference, relations)]
         self.vectors = vectors_of(polynomials, [])
         self.is_linear = all(each.degree <= 1 for each in polynomials)
         self.blocks: list[tuple[InnerProduct, Any]] = []
         for size, vectors in self.vectors.items():
-            for K in (None, *(x for x in matrices if x.shape[0] == size and isinstance(x.family, Variable))):
+            for K in (
+                None,
+                *(x for x in matrices if x.shape[0] == size and isinstance(x.family, Variable)),
+            ):
                 inner, block = InnerProduct(K, vectors), self.system.semidefinite(len(vectors))
                 self.blocks.append((inner, block))
                 for (a, u), (b, v) in product(enumerate(vectors), repeat=2):
                     self.unknowns |= dict.fromkeys(atoms_of(normal(inner.of(u, v))), block[a][b])
-                self.system.nonnegative(Polynomial.total(row[k] * fmpq(-1, BOUND) for k, row in enumerate(block)) + 2)
+                self.system.nonnegative(
+                    Polynomial.total(row[k] * fmpq(-1, BOUND) for k, row in enumerate(block)) + 2
+                )
         self.scalars = [x for each in polynomials for x in atoms_of(each) if x not in self.unknowns]
         self.unknowns |= {x: self.system.unknown() for x in dict.fromkeys(self.scalars)}
         self.system.nonnegative(self._affine(gap) * -1)
@@ -118,7 +149,9 @@ class _Moments:
     def examples(self) -> Iterator[Guess]:
         """From the rounded Cholesky factors, with more and more digits; and then from exact solutions."""
         cells = [*self.scalars, *(vector[1] for each in self.vectors.values() for vector in each)]
-        if not (self.is_linear and self.vectors and all(map(_cell, cells))) or not all(isinstance(x, Variable) for x in self.vectors):
+        if not (self.is_linear and self.vectors and all(map(_cell, cells))) or not all(
+            isinstance(x, Variable) for x in self.vectors
+        ):
             return
         if (point := self.system.in_floats()) is None:
             return
@@ -136,7 +169,9 @@ class _Moments:
                 factors.append(fmpq_mat([[rounded(x, scale**0.5) for x in row] for row in factor]))
             yield self._example([rounded(x, scale) for x in point], factors)
         for exact in islice(self.system.exact_points(), 3):
-            yield self._example(exact, [_exact_factor(at(block, exact)) for _, block in self.blocks])
+            yield self._example(
+                exact, [_exact_factor(at(block, exact)) for _, block in self.blocks]
+            )
 
     def _example(self, point: Sequence[fmpq], factors: Sequence[fmpq_mat]) -> Guess:
         example: Guess = {}

@@ -34,7 +34,9 @@ def means(count: int) -> Lemma:
         excess = Add(*numbers) - count
         know(exp_of_sum(excess, -excess))
         derive(Eq(Exp(0), 1), by=exp_of_sum(0, 0) * (1 / Exp(0)))
-        derive(Mul(*numbers) <= 1, by=derive(Exp(-excess) >= 1, by=exp_tangent(-excess)) * Exp(excess))
+        derive(
+            Mul(*numbers) <= 1, by=derive(Exp(-excess) >= 1, by=exp_tangent(-excess)) * Exp(excess)
+        )
 
     given = [*(x >= 0 for x in numbers), Add(*numbers) <= count]
     return Lemma(given, Mul(*numbers) <= 1, proof, "the inequality of the means", numbers)
@@ -61,7 +63,9 @@ def ratios_for(certificates: Certificates) -> tuple[list[Term], Term] | None:
     shrink = simplest(float(room) ** (-1 / len(parts)), float(room) ** (-1 / (len(parts) + 1)))
     constants = [each * shrink for each in constants[:-1]]
     constants.append(needed / prod(constants))
-    return [ring.term({x: c}) for x, c in zip(parts, constants, strict=True)], ring.term({larger: more})
+    return [ring.term({x: c}) for x, c in zip(parts, constants, strict=True)], ring.term(
+        {larger: more}
+    )
 
 
 def _best_constants(certificates: Certificates, parts: list[Powers]) -> list[fmpq]:
@@ -72,7 +76,10 @@ def _best_constants(certificates: Certificates, parts: list[Powers]) -> list[fmp
     support = certificates.growth.grown(seeds, REACHES[0][0])
     slacks = [Multiple(Known(Le(0, 1), Fact), seed) for seed in seeds[1:]]  # type: ignore[arg-type]
     support.multiples |= {each: {each.multiplier: fmpq(1)} for each in slacks}
-    if not (pruned := support.pruned(shifted(goal, shift))) or set(slacks) - pruned.multiples.keys():
+    if (
+        not (pruned := support.pruned(shifted(goal, shift)))
+        or set(slacks) - pruned.multiples.keys()
+    ):
         return []
     relaxation = Relaxation(shifted(goal, shift), pruned, certificates.ring)
     mean = relaxation.system.geometric_mean([relaxation.own[each] for each in slacks])

@@ -33,7 +33,8 @@ def is_linear(polynomial: Polynomial) -> bool:
         return not isinstance(atom, Largest) and any(isinstance(x, Sum) for x in subterms([atom]))
 
     return all(
-        [isinstance(x, Sum) for x in monomial if has_sum(x)] in ([], [True]) for monomial in polynomial.coefficients
+        [isinstance(x, Sum) for x in monomial if has_sum(x)] in ([], [True])
+        for monomial in polynomial.coefficients
     )
 
 
@@ -41,7 +42,11 @@ class Names:
     """Variables that stand for sums. Each comes with the assumption that it equals its sum."""
 
     def __init__(self, taken: frozenset[Variable]) -> None:
-        self.taken, self.meanings, self.spellings = set(taken), dict[Variable, Term](), dict[Term, Term]()
+        self.taken, self.meanings, self.spellings = (
+            set(taken),
+            dict[Variable, Term](),
+            dict[Term, Term](),
+        )
 
     def add(self, term: Term) -> None:
         same = (x for x, meaning in self.meanings.items() if normal(meaning) == normal(term))
@@ -84,6 +89,10 @@ def single_atom(term: Term, equations: Sequence[Known]) -> tuple[Known, int, Pol
     for equation in equations:
         for sign in (1, -1):
             rest = own - equation.polynomial * sign
-            if len(rest.coefficients) == 1 and rest.degree == 1 and not rest.coefficients.keys() & own.coefficients.keys():
+            if (
+                len(rest.coefficients) == 1
+                and rest.degree == 1
+                and not rest.coefficients.keys() & own.coefficients.keys()
+            ):
                 return equation, sign, rest
     return None

@@ -65,8 +65,12 @@ class SearchProblem:
         self.index, self.count = self._index_for(written, state.scope)
         self.pointwise: list[Theorem] = []
         self.psd = consequences.psd_facts(self.scopes.inner)
-        self._prepare_optima(any(x.first == norm1.abbreviation for x in subterms(written) if is_abbreviated(x)))
-        self.point = self.index if any(svm.alpha.shape == (self.count,) for svm in self.svms) else None
+        self._prepare_optima(
+            any(x.first == norm1.abbreviation for x in subterms(written) if is_abbreviated(x))
+        )
+        self.point = (
+            self.index if any(svm.alpha.shape == (self.count,) for svm in self.svms) else None
+        )
         if not self.svms:
             hypotheses += self._cauchy_schwarz(written)
         self._name_sums(goal, hypotheses)
@@ -84,8 +88,14 @@ class SearchProblem:
         index = fresh(integer("t"), scope.variables.union(*(x.free for x in written)))
         matrices_of_svms = [svm.K.family for svm in consequences.optima_in(scope)]
         for part in subterms([*written, *matrices_of_svms], in_definitions=False):
-            ranged = unfold(part) if is_abbreviated(part) and part.first == trace.abbreviation else part
-            if isinstance(ranged, Sum | Largest) and ranged.second == ONE and ranged.third.free <= scope.variables:
+            ranged = (
+                unfold(part) if is_abbreviated(part) and part.first == trace.abbreviation else part
+            )
+            if (
+                isinstance(ranged, Sum | Largest)
+                and ranged.second == ONE
+                and ranged.third.free <= scope.variables
+            ):
                 atoms, size = atoms_of(normal(ranged)), ranged.third
                 if isinstance(ranged, Largest) or any(summand_of(x, index, size) for x in atoms):
                     with suppress(Stuck):
@@ -100,7 +110,10 @@ class SearchProblem:
             with suppress(Stuck):
                 if self.index in svm.optimal.formula.free:
                     inner = self.scopes.inner
-                    after = within(inner, lambda svm=svm: (consequences.prepare(svm, with_norms), current().scope)[1])  # type: ignore[misc,func-returns-value]
+                    after = within(
+                        inner,
+                        lambda svm=svm: (consequences.prepare(svm, with_norms), current().scope)[1],
+                    )  # type: ignore[misc,func-returns-value]
                     self.pointwise += after.known[len(inner.known) :]
                 else:
                     consequences.prepare(svm, with_norms)
@@ -111,17 +124,33 @@ class SearchProblem:
         curved = [x for x in written if not is_linear(normal_difference(_relation_in(x)))]
         pairs: list[tuple[Array, Array | None, Array]] = []
         for part in filter(is_abbreviated, (x for each in curved for x in sums_in(each))):
-            arrays = [Array(x, (part.second,) * len(x.sort.takes)) for x in part.args[2:] if not isinstance(x.sort, str)]
+            arrays = [
+                Array(x, (part.second,) * len(x.sort.takes))
+                for x in part.args[2:]
+                if not isinstance(x.sort, str)
+            ]
             if part.first in (dot.abbreviation, form.abbreviation):
                 pairs.append((arrays[0], arrays[1] if arrays[2:] else None, arrays[-1]))
         atoms = [x for each in curved for x in atoms_within([difference(_relation_in(each))])]
-        if len(vectors := list(dict.fromkeys(x for atom in atoms for x in vectors_in(atom)))) <= MAX_COMPARED:
+        if (
+            len(vectors := list(dict.fromkeys(x for atom in atoms for x in vectors_in(atom))))
+            <= MAX_COMPARED
+        ):
             forms = [Array(x.formula.third, (x.formula.second,) * 2) for x in self.psd]
-            pairs += [(u, K, v) for u, v in combinations(vectors, 2) for K in (None, *forms) if u.shape == v.shape == (K or u).shape[:1]]
+            pairs += [
+                (u, K, v)
+                for u, v in combinations(vectors, 2)
+                for K in (None, *forms)
+                if u.shape == v.shape == (K or u).shape[:1]
+            ]
         found = []
         for u, K, v in dict.fromkeys(pair for pair in pairs if pair[0] != pair[2]):
             with suppress(Stuck):
-                lemma = matrices.cauchy_schwarz(u, v, u.shape[0]) if K is None else matrices.cauchy_schwarz_in_form(K, u, v, u.shape[0])
+                lemma = (
+                    matrices.cauchy_schwarz(u, v, u.shape[0])
+                    if K is None
+                    else matrices.cauchy_schwarz_in_form(K, u, v, u.shape[0])
+                )
                 know(lemma)
                 found.append(lemma.theorem)
         return found
@@ -129,8 +158,12 @@ class SearchProblem:
     def _name_sums(self, goal: Term, hypotheses: Sequence[Theorem]) -> None:
         scopes = self.scopes
         self.names = names = Names(scopes.inner.variables | goal.free)
-        optimality = consequences.of_optimality(scopes, [x for x in self.svms if self.index not in x.optimal.formula.free])
-        equations = [x for x in (*map(Known.of, scopes.outer.relations), *optimality) if x.kind is Eq]
+        optimality = consequences.of_optimality(
+            scopes, [x for x in self.svms if self.index not in x.optimal.formula.free]
+        )
+        equations = [
+            x for x in (*map(Known.of, scopes.outer.relations), *optimality) if x.kind is Eq
+        ]
         for formula in (goal, *(x.formula for x in hypotheses)):
             is_curved = not is_linear(normal_difference(_relation_in(formula)))
             for part in sums_in(formula):
@@ -159,7 +192,9 @@ class SearchProblem:
         wholes = [x for x in atoms if isinstance(x, Largest) and x.args[1:] == (ONE, self.count)]
         self.maxima = list(wholes)
         for largest in wholes:
-            bound = at_index(below_largest(largest.first, ONE, self.count).theorem, index, self.scopes.inner)
+            bound = at_index(
+                below_largest(largest.first, ONE, self.count).theorem, index, self.scopes.inner
+            )
             self.pointwise.append(bound)
         for name, meaning in self.names.meanings.items():
             if self.scopes.has_sum(normal(meaning)):
@@ -174,9 +209,13 @@ class SearchProblem:
 
     def _know_pointwise_signs(self, inner: Scope) -> None:
         for theorem in list(self.pointwise):
-            if isinstance(relation := head_form(theorem.formula), Relation) and not isinstance(relation, Eq):
+            if isinstance(relation := head_form(theorem.formula), Relation) and not isinstance(
+                relation, Eq
+            ):
                 if sign := positivity(relation.first, inner):
-                    self.pointwise += [sign] * (sign.formula not in [x.formula for x in self.pointwise])
+                    self.pointwise += [sign] * (
+                        sign.formula not in [x.formula for x in self.pointwise]
+                    )
 
     def term_below(self, total: Term, at: Term, bound: Term, by: Sequence[Theorem] = ()) -> Theorem:
         """That the term of a sum at this index is at most the bound, which equals the sum. Raises Stuck."""
@@ -184,7 +223,10 @@ class SearchProblem:
         assert index is not None
         parts = []
         for monomial, coefficient in normal(total).items():
-            parts.append(Polynomial([(tuple(x for x in monomial if not scopes.summand(x)), coefficient)]) * next(filter(None, map(scopes.summand, monomial)), Polynomial()))
+            parts.append(
+                Polynomial([(tuple(x for x in monomial if not scopes.summand(x)), coefficient)])
+                * next(filter(None, map(scopes.summand, monomial)), Polynomial())
+            )
         term = written_out(Polynomial.total(parts))
         if isinstance(plain := unfold(total), Sum) and plain.args[1:] == (ONE, self.count):
             term = call(plain.first, index)
@@ -200,8 +242,23 @@ class SearchProblem:
         shares = [x for each in forms for x in atoms_of(normal(each)) if self.scopes.summand(x)]
         for atom in shares:
             with suppress(Stuck):
-                (alpha, _), K = vectors_in(next(iter(atoms_of(self.scopes.summand(atom))))), self.psd
-                know(Fact(self.term_below(atom, at, atom, [within(self.scopes.inner, partial(x.nonnegative, alpha)).theorem for x in consequences.inner_products(K, {alpha.shape[0]: [alpha]})])))
+                (alpha, _), K = (
+                    vectors_in(next(iter(atoms_of(self.scopes.summand(atom))))),
+                    self.psd,
+                )
+                know(
+                    Fact(
+                        self.term_below(
+                            atom,
+                            at,
+                            atom,
+                            [
+                                within(self.scopes.inner, partial(x.nonnegative, alpha)).theorem
+                                for x in consequences.inner_products(K, {alpha.shape[0]: [alpha]})
+                            ],
+                        )
+                    )
+                )
         for name, meaning in self.names.meanings.items():
             if self.scopes.has_sum(normal(meaning)):
                 with suppress(Stuck):
@@ -211,11 +268,28 @@ class SearchProblem:
         """What is nonnegative and not 0 is positive."""
         for scope in dict.fromkeys([False, self.index is not None]):
             known = self.scopes.inner if scope else current().scope
-            for formula in dict.fromkeys(x.formula for x in known.known if x.formula not in self.ignored):
-                if isinstance(formula, Implies) and isinstance(formula.first, Eq) and formula.second == FALSE and (self.index in formula.free) == scope:
-                    sign = positivity(size := formula.first.first - formula.first.second if formula.first.second != Number(0) else formula.first.first, known)
+            for formula in dict.fromkeys(
+                x.formula for x in known.known if x.formula not in self.ignored
+            ):
+                if (
+                    isinstance(formula, Implies)
+                    and isinstance(formula.first, Eq)
+                    and formula.second == FALSE
+                    and (self.index in formula.free) == scope
+                ):
+                    sign = positivity(
+                        size := formula.first.first - formula.first.second
+                        if formula.first.second != Number(0)
+                        else formula.first.first,
+                        known,
+                    )
                     if sign and not isinstance(sign.formula, Lt):
-                        theorem = within(known, lambda size=size, sign=sign, formula=formula: _positive(size, sign, formula)).theorem  # type: ignore[misc]
+                        theorem = within(
+                            known,
+                            lambda size=size, sign=sign, formula=formula: _positive(
+                                size, sign, formula
+                            ),
+                        ).theorem  # type: ignore[misc]
                         self.pointwise.append(theorem) if scope else know(Fact(theorem))
 
     def _written_squares(self, goal: Term) -> Iterator[Theorem]:
@@ -229,18 +303,38 @@ class SearchProblem:
         """For this goal, from what is known now."""
         scopes = self.scopes
         usable = [x for x in scopes.outer.relations if x.formula not in self.ignored]
-        usable += [x for x in scopes.inner.relations[len(scopes.outer.relations) + 2 :] if self.index in x.formula.free]
+        usable += [
+            x
+            for x in scopes.inner.relations[len(scopes.outer.relations) + 2 :]
+            if self.index in x.formula.free
+        ]
         axis = [unit(self.count, self.point)] if self.point is not None else []
         sizes = dict.fromkeys(svm.alpha.shape[0] for svm in self.svms)
-        ones = [vector_of(integer("i"), x, ONE) for x in sizes if x in atoms_within([difference(goal)])]
-        relations = [*map(Known.of, usable), *consequences.of_optimality(scopes, self.svms, [*axis, *ones])]
+        ones = [
+            vector_of(integer("i"), x, ONE) for x in sizes if x in atoms_within([difference(goal)])
+        ]
+        relations = [
+            *map(Known.of, usable),
+            *consequences.of_optimality(scopes, self.svms, [*axis, *ones]),
+        ]
         relations += map(Known.of, self._written_squares(goal))
-        summands = [x for each in relations for atom in atoms_of(each.polynomial) if (x := scopes.summand(atom))]
-        polynomials = [normal_difference(head_form(goal)), *(x.polynomial for x in relations), *summands]
+        summands = [
+            x
+            for each in relations
+            for atom in atoms_of(each.polynomial)
+            if (x := scopes.summand(atom))
+        ]
+        polynomials = [
+            normal_difference(head_form(goal)),
+            *(x.polynomial for x in relations),
+            *summands,
+        ]
         vectors = consequences.vectors_of(polynomials, axis)
         products = consequences.inner_products(self.psd, vectors)
         relations += consequences.of_entries(scopes, products)
-        atoms = {x for each in (*polynomials, *(x.polynomial for x in relations)) for x in atoms_of(each)}
+        atoms = {
+            x for each in (*polynomials, *(x.polynomial for x in relations)) for x in atoms_of(each)
+        }
         relations[:0] = consequences.identities(scopes, products, atoms, self.point)
         return Certificates(scopes, goal, relations, products, set(self.names.meanings))
 

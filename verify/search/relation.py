@@ -37,7 +37,9 @@ REACHES = [
     [Reach(5, 1), Reach(3, 1, any_divisor=True), Reach(4, 2, partners=1)],
     [Reach(4, 2, True, 1), Reach(5, 2, partners=2), Reach(5, 3, True, 2)],
 ]
-import os; QUIET = () if os.environ.get('LOUD') else (Rejected,)
+import os
+
+QUIET = () if os.environ.get("LOUD") else (Rejected,)
 MAX_FACTORS = 6  # inequalities between numbers, by which other facts are multiplied
 ROUNDINGS = 3  # exact decompositions that are offered to the checker, for one support
 
@@ -83,15 +85,23 @@ class Certificates:
         for each in relations:
             terms = self.ring.of(each.polynomial)
             is_sign = len(terms) == 1 and each.kind is not Eq and self.ring.is_multiplier(*terms)
-            if terms and not (is_sign and self._sign_is_known(terms, each.kind)) and self._is_usable(each):
+            if (
+                terms
+                and not (is_sign and self._sign_is_known(terms, each.kind))
+                and self._is_usable(each)
+            ):
                 leading = terms[min(terms)]
                 size = leading if each.kind is Eq or leading > 0 else -leading
-                found.setdefault((each.kind, frozenset((x, c / size) for x, c in terms.items())), (each, terms))
+                found.setdefault(
+                    (each.kind, frozenset((x, c / size) for x, c in terms.items())), (each, terms)
+                )
         return dict(found.values())
 
     def _sign_is_known(self, terms: Laurent, kind: type) -> bool:
         ((powers, coefficient),) = terms.items()
-        return coefficient > 0 and (self.ring.is_positive if kind is Lt else self.ring.is_nonnegative)(powers)
+        return coefficient > 0 and (
+            self.ring.is_positive if kind is Lt else self.ring.is_nonnegative
+        )(powers)
 
     def _is_usable(self, known: Known) -> bool:
         """A sum over the index must stand alone, not times another or times a term at the index."""
@@ -107,16 +117,24 @@ class Certificates:
         others = (x for x in facts if x not in factors)
         pairs = [*combinations_with_replacement(factors, 2), *product(factors, others)]
         facts |= self._distinct([self._product(*pair) for pair in pairs])
-        grams = [Gram(self.ring, *pair) for pair in product([None, *self.products], [None, *factors]) if pair[0] or not pair[1]]
+        grams = [
+            Gram(self.ring, *pair)
+            for pair in product([None, *self.products], [None, *factors])
+            if pair[0] or not pair[1]
+        ]
         one = Known(Lt(0, 1), lambda: Fact(combine(Lt(0, 1))))
-        return Growth(self.ring, facts | ({one: {(): fmpq(1)}} if self.strict or extra else {}), grams)
+        return Growth(
+            self.ring, facts | ({one: {(): fmpq(1)}} if self.strict or extra else {}), grams
+        )
 
     def _product(self, factor: Known, fact: Known) -> Known:
         kind = Eq if fact.kind is Eq else Lt if fact.kind is factor.kind is Lt else Le
 
         def prove() -> Fact:
             weight = difference(factor.formula)
-            return within(self.scopes.inner, lambda: fact.fact * (weight if kind is Eq else factor.fact))
+            return within(
+                self.scopes.inner, lambda: fact.fact * (weight if kind is Eq else factor.fact)
+            )
 
         return Known(kind(0, difference(factor.formula) * difference(fact.formula)), prove)
 
@@ -126,26 +144,33 @@ class Certificates:
 
         def is_on_parameters(terms: Laurent) -> bool:
             atoms = [self.ring.atoms[atom] for powers in terms for atom, _ in powers]
-            return all(isinstance(x, Variable) and x.sort == REAL and x not in self.names for x in atoms)
+            return all(
+                isinstance(x, Variable) and x.sort == REAL and x not in self.names for x in atoms
+            )
 
         g = self._growth([], is_on_parameters)
-        if os.environ.get('V'):
-            for k,x in g.facts.items(): print('   ',k.kind.__name__,self.ring.term(x))
-            print(list(zip(self.ring.atoms,[s.name for s in self.ring.signs])))
+        if os.environ.get("V"):
+            for k, x in g.facts.items():
+                print("   ", k.kind.__name__, self.ring.term(x))
+            print(list(zip(self.ring.atoms, [s.name for s in self.ring.signs])))
         return g
 
     def directly(self, effort: int) -> tuple[Theorem, list[Summand]] | None:
         """The goal as a sum of facts and squares."""
         for reach, shift in product(REACHES[effort], self.shifts(self.polynomial)):
             goal = shifted(self.polynomial, shift)
-            for found in self._decompositions(goal, self.growth.grown(list(goal), reach), self.strict):
+            for found in self._decompositions(
+                goal, self.growth.grown(list(goal), reach), self.strict
+            ):
                 with suppress(*QUIET):
                     return self._added_up(self.goal, found, times((), shift, -1))
         return None
 
     def absurdly(self, denial: Theorem, effort: int) -> tuple[Theorem, list[Summand]] | None:
         """0 < 0, from the goal's denial and products of two facts."""
-        growth = self._growth([Known.of(denial)], lambda terms: all(map(self.ring.is_multiplier, terms)))
+        growth = self._growth(
+            [Known.of(denial)], lambda terms: all(map(self.ring.is_multiplier, terms))
+        )
         seeds = list(dict.fromkeys([(), *self.polynomial]))
         for reach in (Reach(1, 2), Reach(3, 2))[: 1 + (effort > 1)]:
             for found in self._decompositions({}, growth.grown(seeds, reach), strict=True):
@@ -155,7 +180,9 @@ class Certificates:
 
     def shifts(self, polynomial: Laurent) -> list[Powers]:
         """Positive monomials that bring the exponents near 0, as in x·y − x − y to 1 − 1/y − 1/x."""
-        atoms = sorted({x for powers in polynomial for x, _ in powers if self.ring.is_positive(((x, 1),))})
+        atoms = sorted(
+            {x for powers in polynomial for x, _ in powers if self.ring.is_positive(((x, 1),))}
+        )
         if self.scopes.has_sum(normal_difference(head_form(self.goal))):
             atoms = [atom for atom in atoms if not self.ring.is_pointwise(((atom, 1),))]
         columns = {x: [dict(powers).get(x, 0) for powers in polynomial] for x in atoms}
@@ -163,25 +190,41 @@ class Certificates:
         choices = ([(x, pick(pair, key=abs)) for x, pair in medians.items()] for pick in (min, max))
         return list(dict.fromkeys([*(times((), tuple(each), -1) for each in choices), ()]))
 
-    def _decompositions(self, goal: Laurent, support: Support, strict: bool) -> Iterator[Decomposition]:
-        if os.environ.get('V'): p=support.pruned(goal); print('goal',self.ring.term(goal),len(support.multiples),len(support.scaled),p and (len(p.multiples),len(p.scaled),p.unknowns))
+    def _decompositions(
+        self, goal: Laurent, support: Support, strict: bool
+    ) -> Iterator[Decomposition]:
+        if os.environ.get("V"):
+            p = support.pruned(goal)
+            print(
+                "goal",
+                self.ring.term(goal),
+                len(support.multiples),
+                len(support.scaled),
+                p and (len(p.multiples), len(p.scaled), p.unknowns),
+            )
         if (pruned := support.pruned(goal)) is not None and (goal, pruned) not in self._tried:
             self._tried.append((goal, pruned))
             yield from islice(decompositions(goal, pruned, self.ring, strict), ROUNDINGS)
 
-    def _added_up(self, goal: Term, found: Decomposition, factor: Powers) -> tuple[Theorem, list[Summand]]:
+    def _added_up(
+        self, goal: Term, found: Decomposition, factor: Powers
+    ) -> tuple[Theorem, list[Summand]]:
         """The checker's proof that the decomposition, times the factor, is the goal."""
         ring, scopes = self.ring, self.scopes
         summands = []
         for (known, multiplier), coefficient in found.weights.items():
             weight = ring.term({times(multiplier, factor): coefficient})
-            summands.append(Summand(weight, known.fact, scopes.index in weight.free | known.formula.free))
+            summands.append(
+                Summand(weight, known.fact, scopes.index in weight.free | known.formula.free)
+            )
         for each in found.squares:
             weight, fact = ring.term(shifted(each.weight, factor)), self._square(each)
             summands.append(Summand(weight, fact, scopes.index in weight.free | fact.formula.free))
 
         outer = self._weighted([x for x in summands if not x.is_pointwise])
-        inner = self._weighted([replace(x, weight=x.weight / scopes.count) for x in summands if x.is_pointwise])
+        inner = self._weighted(
+            [replace(x, weight=x.weight / scopes.count) for x in summands if x.is_pointwise]
+        )
         rest = normal_difference(head_form(goal)) - _total(outer)
         if not inner and not scopes.has_sum(rest):
             return combine(goal, *outer, ONE, ring.vanishes(rest, scopes.outer)), summands
@@ -194,8 +237,16 @@ class Certificates:
         if inner is None:
             fact = within(self.scopes.outer, lambda: square(mentioned.first))
         else:
-            vector = reduce(add, (inner.vectors[a] if x == ONE else x * inner.vectors[a] for a, x in coefficients.items()))
-            fact = within(self.scopes.for_(inner.of(vector, vector)), lambda: inner.nonnegative(vector))
+            vector = reduce(
+                add,
+                (
+                    inner.vectors[a] if x == ONE else x * inner.vectors[a]
+                    for a, x in coefficients.items()
+                ),
+            )
+            fact = within(
+                self.scopes.for_(inner.of(vector, vector)), lambda: inner.nonnegative(vector)
+            )
         return fact * factor.fact if factor else fact
 
     def _weighted(self, summands: Sequence[Summand]) -> list[Any]:
@@ -204,7 +255,9 @@ class Certificates:
         for each in summands:
             weight, theorem = each.weight, each.fact.theorem
             if not isinstance(weight, Number) and not isinstance(head_form(theorem.formula), Eq):
-                if not (sign := positivity(weight, self._with_bounds(self.scopes.for_(weight), weight))):
+                if not (
+                    sign := positivity(weight, self._with_bounds(self.scopes.for_(weight), weight))
+                ):
                     raise Rejected("a weight's sign is not known")
                 weight, theorem = ONE, multiplied(theorem, sign)
             inputs += [weight, theorem]
@@ -222,7 +275,10 @@ class Certificates:
         assert root is not None
         size = fmpq(root.first.value.p * root.first.value.q * 10**60).floor().isqrt()
         low, high = (Number(fmpq(size + k, root.first.value.q * 10**30)) for k in (0, 1))
-        return [within(self.scopes.outer, lambda pair=pair: from_squares(*pair)).theorem for pair in ((low, root), (root, high))]  # type: ignore[misc]
+        return [
+            within(self.scopes.outer, lambda pair=pair: from_squares(*pair)).theorem
+            for pair in ((low, root), (root, high))
+        ]  # type: ignore[misc]
 
     def _summed(self, rest: Polynomial, inner: Sequence[Any]) -> Theorem:
         """rest ≥ 0, by proving it of one term of each of its sums, and adding up."""

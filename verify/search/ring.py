@@ -98,7 +98,9 @@ class Ring:
         self.eliminations: list[Elimination] = []
         self.root: Term | None = None  # of a number. It counts as a coefficient
         differences = (normal_difference(head_form(x.formula)) for x in scopes.inner.relations)
-        self._alone = {m[0] for p in differences if len(p.coefficients) == 1 for m in p.coefficients if m}
+        self._alone = {
+            m[0] for p in differences if len(p.coefficients) == 1 for m in p.coefficients if m
+        }
 
     def of(self, polynomial: Polynomial) -> Laurent:
         """The polynomial in the atoms that are not eliminated."""
@@ -127,7 +129,9 @@ class Ring:
             if Surd.is_irrational(atom.first.value):
                 self.root, scope = atom, self.scopes.outer
                 square = Eq(atom.first, atom**2)
-                self.eliminations.append(Elimination(atom, 2, normal(atom.first), lambda: prove(square, scope)))
+                self.eliminations.append(
+                    Elimination(atom, 2, normal(atom.first), lambda: prove(square, scope))
+                )
         return Surd(fmpq(0), fmpq(1), atom.first.value) if atom == self.root else None
 
     def _resolved(self, powers: Powers) -> Laurent:
@@ -138,7 +142,9 @@ class Ring:
                 continue
             value, coefficient = self.values[atom]
             factor = prod([coefficient if power > 0 else 1 / coefficient] * abs(power))
-            found = multiplied(multiplied(found, {(): factor}), self._resolved(times((), value, power)))
+            found = multiplied(
+                multiplied(found, {(): factor}), self._resolved(times((), value, power))
+            )
         return found
 
     def _number(self, atom: Term) -> int:
@@ -192,7 +198,9 @@ class Ring:
         if not isinstance(coefficient, Surd):
             return Number(coefficient)
         assert self.root is not None
-        return sum_of([Number(coefficient.rational), product_of(Number(coefficient.multiple), [self.root])])
+        return sum_of(
+            [Number(coefficient.rational), product_of(Number(coefficient.multiple), [self.root])]
+        )
 
     def eliminate(self, equation: Known) -> bool:
         """Use an equation with two terms to eliminate an atom. Could it be?"""
@@ -205,10 +213,19 @@ class Ring:
                 cofactor = times(own, ((atom, 1),), -1)
                 value = times(other, cofactor, -1)
                 if power == 1 and self.is_invertible(cofactor) and self._can_stand_for(atom, value):
-                    options.append((atom, value, -opposite / coefficient, {times((), cofactor, -1): 1 / coefficient}))
+                    options.append(
+                        (
+                            atom,
+                            value,
+                            -opposite / coefficient,
+                            {times((), cofactor, -1): 1 / coefficient},
+                        )
+                    )
         if not options:
             return False
-        atom, value, factor, weight = max(options, key=lambda option: self._dispensability(option[0]))
+        atom, value, factor, weight = max(
+            options, key=lambda option: self._dispensability(option[0])
+        )
         relation = Eq(self.term({value: factor}), self.atoms[atom])
 
         def proof() -> Theorem:
@@ -232,7 +249,13 @@ class Ring:
     def _dispensability(self, atom: int) -> tuple[Any, ...]:
         """Sums go first, and roots last."""
         term, is_signed = self.atoms[atom], self.is_nonnegative(((atom, 1),))
-        return isinstance(term, Sum), isinstance(term, Max), not isinstance(term, Sqrt), not is_signed, atom
+        return (
+            isinstance(term, Sum),
+            isinstance(term, Max),
+            not isinstance(term, Sqrt),
+            not is_signed,
+            atom,
+        )
 
     def vanishes(self, polynomial: Polynomial, scope: Any) -> Theorem:
         """0 = the polynomial, which is 0 in the ring. Raises Rejected."""
@@ -245,7 +268,9 @@ class Ring:
                 quotient, rest = each.divide(rest)
                 if quotient != 0:
                     inputs += [written_out(quotient), each.theorem]
-                    present |= (new := {x for monomial in each.value.coefficients for x in monomial})
+                    present |= (
+                        new := {x for monomial in each.value.coefficients for x in monomial}
+                    )
                     if any(isinstance(atom, Inverse) for atom in new):
                         return combine(relation, *inputs, ONE, self.vanishes(rest, scope))
             return combine(relation, *inputs)

@@ -55,7 +55,9 @@ class MatrixInequalities:
         level = [*factors, *[mean] * (2 ** (len(factors) - 1).bit_length() - len(factors))]
         while len(level) > 1:
             roots = [self.unknown() for _ in level[::2]]
-            self.blocks += [[[a, x], [x, b]] for a, b, x in zip(level[::2], level[1::2], roots, strict=True)]
+            self.blocks += [
+                [[a, x], [x, b]] for a, b, x in zip(level[::2], level[1::2], roots, strict=True)
+            ]
             level = roots
         self.nonnegative(level[0] - mean)
         return mean
@@ -73,15 +75,22 @@ class MatrixInequalities:
     def in_floats(self, minimise: Polynomial | None = None) -> np.ndarray | None:
         """A point that minimises this, or else lies as far inside as it can. It may be wrong."""
         blocks = sorted(self.blocks, key=len)
-        places = [(block, i, j) for block in blocks for j in range(len(block)) for i in range(j + 1)]
+        places = [
+            (block, i, j) for block in blocks for j in range(len(block)) for i in range(j + 1)
+        ]
         entries = self._affine([*self.equations, *(block[i][j] for block, i, j in places)])
         on_diagonal = np.array([False] * len(self.equations) + [i == j for _, i, j in places])
         weights = np.where(on_diagonal, 1, np.sqrt(2))  # Clarabel takes the upper triangle
         entries = sparse.diags_array(weights) @ entries
         # The last unknown is the margin, by which each block is to exceed the zero matrix.
-        matrix = sparse.block_array([[-entries[:, 1:], on_diagonal[:, None] * 1.0], [None, [[1.0]]]], format="csc")
+        matrix = sparse.block_array(
+            [[-entries[:, 1:], on_diagonal[:, None] * 1.0], [None, [[1.0]]]], format="csc"
+        )
         constants = np.append(entries[:, [0]].toarray(), minimise is None)
-        cones = [clarabel.ZeroConeT(len(self.equations)), clarabel.NonnegativeConeT(sum(len(x) == 1 for x in blocks))]
+        cones = [
+            clarabel.ZeroConeT(len(self.equations)),
+            clarabel.NonnegativeConeT(sum(len(x) == 1 for x in blocks)),
+        ]
         cones += [clarabel.PSDTriangleConeT(len(block)) for block in blocks if len(block) > 1]
         cones.append((clarabel.NonnegativeConeT if minimise is None else clarabel.ZeroConeT)(1))
         cost = np.append(self._affine([minimise or 0]).toarray()[0, 1:], -1)
@@ -91,7 +100,9 @@ class MatrixInequalities:
         settings.verbose, settings.time_limit, settings.max_threads = False, seconds_left(), 1
         settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-12
         no_quadratic = sparse.csc_array((self.size + 1,) * 2)
-        solution = clarabel.DefaultSolver(no_quadratic, cost, matrix, constants, cones, settings).solve()
+        solution = clarabel.DefaultSolver(
+            no_quadratic, cost, matrix, constants, cones, settings
+        ).solve()
         *point, margin = solution.x
         usable = "Infeasible" not in str(solution.status) and np.isfinite(solution.x).all()
         return np.array(point) if usable and margin > -1e-7 else None
@@ -105,7 +116,9 @@ class MatrixInequalities:
             for face in [[]] if negligible is None else self._faces(point, negligible):
                 if face not in tried:
                     tried.append(face)
-                    yield from filter(self._is_solved_by, self._rounded(point, self.equations + face))
+                    yield from filter(
+                        self._is_solved_by, self._rounded(point, self.equations + face)
+                    )
 
     def _faces(self, point: np.ndarray, negligible: float) -> Iterator[list[Polynomial]]:
         """Equations that keep the blocks' near-null vectors exactly null."""
@@ -119,9 +132,7 @@ class MatrixInequalities:
             yield [
                 Polynomial.total(entry * weight for entry, weight in zip(row, vector, strict=True))
                 for block, null in spaces
-                for vector in (
-                    [self._recognised(x, accuracy) for x in each] for each in null
-                )
+                for vector in ([self._recognised(x, accuracy) for x in each] for each in null)
                 for row in block
             ]
 
@@ -143,7 +154,10 @@ class MatrixInequalities:
             return
         size, split = self.size, []
         for equation in equations:
-            terms = [*equation.items(), *(((m[0] + size,), root * c) for m, c in equation.items() if m)]
+            terms = [
+                *equation.items(),
+                *(((m[0] + size,), root * c) for m, c in equation.items() if m),
+            ]
             split += [Polynomial((m, parts_of(c)[k]) for m, c in terms) for k in (0, 1)]
         in_pairs = [k + half for k in order for half in (0, size)]
         for found in _rounded(np.append(point, np.zeros(size)), split, in_pairs):
@@ -163,7 +177,9 @@ def at(block: Block, point: Sequence[fmpq]) -> list[list[fmpq]]:
     return [[entry.at(point) + fmpq(0) for entry in row] for row in block]
 
 
-def _rounded(point: np.ndarray, equations: list[Polynomial], order: list[int]) -> Iterator[list[fmpq]]:
+def _rounded(
+    point: np.ndarray, equations: list[Polynomial], order: list[int]
+) -> Iterator[list[fmpq]]:
     """Round the free unknowns up a ladder of denominators, and solve exactly for the others."""
     columns = [*((k + 1,) for k in order), ()]
     rows = [[each.coefficients.get(column, 0) for column in columns] for each in equations]

@@ -39,7 +39,9 @@ class Decomposition:
     squares: list[SquareOf]
 
 
-def decompositions(goal: Laurent, support: Support, ring: Ring, strict: bool) -> Iterator[Decomposition]:
+def decompositions(
+    goal: Laurent, support: Support, ring: Ring, strict: bool
+) -> Iterator[Decomposition]:
     """Exact ones, the shortest first. In a `strict` one, some product is positive."""
     whole = Relaxation(goal, support, ring, strict)
     if whole.system.size > MAX_UNKNOWNS or (centre := whole.system.in_floats()) is None:
@@ -81,14 +83,21 @@ class Relaxation:
         for members in support.blocks:
             block = self.system.semidefinite(len(members))
             sizes = [_power_of_ten(log10(self._size(x.times(x)) / self.unit) / -2) for x in members]
-            weights = [[x * (s * t) for x, t in zip(row, sizes, strict=True)] for row, s in zip(block, sizes, strict=True)]
+            weights = [
+                [x * (s * t) for x, t in zip(row, sizes, strict=True)]
+                for row, s in zip(block, sizes, strict=True)
+            ]
             for i, first in enumerate(members):
                 self.own[first] = block[i][i]
                 for j, second in enumerate(members[: i + 1]):
                     enter(weights[i][j] * (1 + (i != j)), first.times(second))
             self.blocks.append((members, weights))
         self.system.equations += map(Polynomial, rows.values())
-        self.positive = [x for x in support.multiples if strict and x.fact.kind is Lt and ring.is_positive(x.multiplier)]
+        self.positive = [
+            x
+            for x in support.multiples
+            if strict and x.fact.kind is Lt and ring.is_positive(x.multiplier)
+        ]
         self.strict = strict
         if strict and not goal:  # a contradiction has no scale of its own
             self.system.equations.append(Polynomial.total(self.own[x] for x in self.positive) - 1)
@@ -102,20 +111,30 @@ class Relaxation:
 
     def sparsest(self) -> np.ndarray | None:
         """A solution with little weight on the inequalities and the squares."""
-        signed = [x for each, x in self.own.items() if isinstance(each, Scaled) or each.fact.kind is not Eq]
-        costs = (x * (1 + fmpq(k, len(signed))) for k, x in enumerate(signed))  # earlier ones are simpler
+        signed = [
+            x
+            for each, x in self.own.items()
+            if isinstance(each, Scaled) or each.fact.kind is not Eq
+        ]
+        costs = (
+            x * (1 + fmpq(k, len(signed))) for k, x in enumerate(signed)
+        )  # earlier ones are simpler
         return self.system.in_floats(Polynomial.total(costs))
 
     def used_at(self, point: np.ndarray) -> Support:
         """Without the products that have no weight at this solution."""
-        sizes = {each: abs(point[next(iter(x.coefficients))[0] - 1]) for each, x in self.own.items()}
+        sizes = {
+            each: abs(point[next(iter(x.coefficients))[0] - 1]) for each, x in self.own.items()
+        }
         return self.support.keeping([*(x for x in sizes if sizes[x] > NEGLIGIBLE), *self.positive])
 
     def exact(self) -> Iterator[Decomposition]:
         for point in self.system.exact_points() if self.system.size else [[]] * (not self.goal):
             weights = {each: w for each, x in self.weights.items() if (w := x.at(point)) != 0}
             if not self.strict or weights.keys() & self.positive:
-                yield Decomposition(weights, [x for each in self.blocks for x in _squares(*each, point)])
+                yield Decomposition(
+                    weights, [x for each in self.blocks for x in _squares(*each, point)]
+                )
 
 
 def _squares(members: Sequence[Scaled], block: Any, point: Sequence[Any]) -> Iterator[SquareOf]:
@@ -145,7 +164,9 @@ def _balancing(polynomials: Sequence[Laurent]) -> dict[int, int]:
     pairs = {}
     for terms in filter(None, polynomials):
         (first, size), *others = terms.items()
-        pairs |= {(times(powers, first, -1), round(_log(size) - _log(c), 3)): None for powers, c in others}
+        pairs |= {
+            (times(powers, first, -1), round(_log(size) - _log(c), 3)): None for powers, c in others
+        }
     if all(abs(gap) < 2.5 for _, gap in pairs):
         return {}
     atoms = sorted({atom for powers, _ in pairs for atom, _ in powers})

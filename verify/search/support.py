@@ -35,7 +35,9 @@ class Reach(NamedTuple):
 class Gram:
     """An inner product, perhaps times a nonnegative `factor`. With no product it is that of numbers."""
 
-    def __init__(self, ring: Ring, product: InnerProduct | None, factor: Known | None = None) -> None:
+    def __init__(
+        self, ring: Ring, product: InnerProduct | None, factor: Known | None = None
+    ) -> None:
         self.ring, self.product, self.factor = ring, product, factor
         self.size = len(product.vectors) if product else 1
         self.entry = cache(self._entry)
@@ -179,7 +181,11 @@ class Growth:
 
         def add_scaled(new: Scaled) -> None:
             multiplier, block = new.multiplier, blocks[new.block]
-            if new not in block and self.ring.is_multiplier(multiplier) and self.ring.is_nonnegative(multiplier):
+            if (
+                new not in block
+                and self.ring.is_multiplier(multiplier)
+                and self.ring.is_nonnegative(multiplier)
+            ):
                 if all(map(is_near, new.times(new))):
                     block[new] = None
                     support.scaled.append(new)
@@ -197,7 +203,9 @@ class Growth:
                     if self._divides(own, powers, reach):
                         add_multiple(Multiple(fact, times(powers, own, -1)))
                 for gram, a, own in self.diagonals.get(key, ()):
-                    if (turn < reach.rounds or key or not gram.product) and self._divides(own, powers, reach):
+                    if (turn < reach.rounds or key or not gram.product) and self._divides(
+                        own, powers, reach
+                    ):
                         add_scaled(Scaled(gram, a, times(powers, own, -1)))
                 if len(support.multiples) + len(support.scaled) > MAX_PRODUCTS:
                     return support

@@ -58,13 +58,18 @@ class Surd:
 
 def parts_of(number: Any) -> tuple[fmpq, fmpq]:
     """a and b, of a surd or a rational a + b√r."""
-    return (number.rational, number.multiple) if isinstance(number, Surd) else (fmpq(number), fmpq(0))
+    return (
+        (number.rational, number.multiple) if isinstance(number, Surd) else (fmpq(number), fmpq(0))
+    )
 
 
 def nearest_surd(number: float, radicand: fmpq, accuracy: float) -> Any:
     """The simplest (a + b√r)/d within the accuracy; None if there is no simple one."""
     root, heights = sqrt(radicand), range(1, MAX_HEIGHT + 1)
-    pairs = sorted(((b, d) for b in range(-MAX_HEIGHT, MAX_HEIGHT + 1) for d in heights), key=lambda x: (abs(x[0]) + 1) * x[1])
+    pairs = sorted(
+        ((b, d) for b in range(-MAX_HEIGHT, MAX_HEIGHT + 1) for d in heights),
+        key=lambda x: (abs(x[0]) + 1) * x[1],
+    )
     for b, d in pairs:
         if abs((a := round(number * d - b * root)) + b * root - number * d) <= accuracy * d:
             return Surd(fmpq(0), fmpq(1), radicand) * fmpq(b, d) + fmpq(a, d)

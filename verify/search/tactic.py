@@ -74,7 +74,9 @@ class NoProof(Exception):
     """No certificate was found."""
 
 
-def searching_scope(efforts: Sequence[int] = range(len(REACHES)), seconds: float = STEP_SECONDS) -> Scope:
+def searching_scope(
+    efforts: Sequence[int] = range(len(REACHES)), seconds: float = STEP_SECONDS
+) -> Scope:
     """A new scope, in which a step that is not routine is searched for, for so many seconds."""
 
     def tactic(goal: Term, scope: Scope) -> Theorem | None:
@@ -107,9 +109,20 @@ def _instantiate(goal: Term) -> None:
     """Use each implication whose premise holds, and each "for each" at the indices that occur."""
     scope = current().scope
     relations = [goal, *(x.formula for x in scope.relations)]
-    entries = (x for x in subterms(relations, in_definitions=False) if isinstance(x, Apply) and isinstance(x.first, Variable))
-    indices = (at for x in entries for at in x.args[1:] if at.sort == INTEGER and at.free <= scope.variables | goal.free)
-    bound = {x for part in subterms(relations) if isinstance(part, Lambda) for x in part.variables} - And(*relations).free
+    entries = (
+        x
+        for x in subterms(relations, in_definitions=False)
+        if isinstance(x, Apply) and isinstance(x.first, Variable)
+    )
+    indices = (
+        at
+        for x in entries
+        for at in x.args[1:]
+        if at.sort == INTEGER and at.free <= scope.variables | goal.free
+    )
+    bound = {
+        x for part in subterms(relations) if isinstance(part, Lambda) for x in part.variables
+    } - And(*relations).free
     for at in list(dict.fromkeys(x for x in indices if not x.free & bound))[:MAX_INSTANCES]:
         for theorem in scope.ranged:
             with suppress(Stuck):
@@ -129,7 +142,9 @@ def _undone_on_failure() -> Iterator[None]:
         yield
     except (NoProof, Stuck) as e:
         import os
-        if os.environ.get('LOUD') and isinstance(e, Stuck): raise
+
+        if os.environ.get("LOUD") and isinstance(e, Stuck):
+            raise
         state.scope = scope
         del state.lines[lines:], state.contexts[contexts:]
 
@@ -183,7 +198,9 @@ class Cases:
         if isinstance(goal, Eq):
             sides = goal.first <= goal.second, goal.second <= goal.first
             return derive(goal, by=[self.proved(side, decided) for side in sides])
-        question, split = next(((x, f) for x, f in self._questions(goal) if x not in decided), (None, None))
+        question, split = next(
+            ((x, f) for x, f in self._questions(goal) if x not in decided), (None, None)
+        )
         with _undone_on_failure():
             return self._without_cases(goal, 0 if isinstance(question, Max) else self.effort)
         self.count += 1
@@ -194,7 +211,10 @@ class Cases:
     def _questions(self, goal: Term) -> Iterator[tuple[Term, Callable[[Callable[[], Fact]], Fact]]]:
         """What cases could be taken on, each with a function that takes them."""
         scope = current().scope
-        relations = [goal, *(x.formula for x in scope.relations if x.formula not in self.problem.ignored)]
+        relations = [
+            goal,
+            *(x.formula for x in scope.relations if x.formula not in self.problem.ignored),
+        ]
         atoms = list(atoms_within(list(map(difference, relations))))
         for atom in (x for x in atoms if isinstance(x, Max)):
             yield atom, partial(_on_maximum, atom, goal)
@@ -205,7 +225,11 @@ class Cases:
                     yield formula, partial(_on_implication, theorem, goal)
                 elif isinstance(premise, Forall):
                     yield formula, partial(_on_existence, theorem, goal)
-                elif isinstance(premise, Eq) and self.effort and not positivity(difference(premise) * -1, scope):
+                elif (
+                    isinstance(premise, Eq)
+                    and self.effort
+                    and not positivity(difference(premise) * -1, scope)
+                ):
                     yield formula, partial(_on_order, theorem, goal)
         for atom in atoms_within([difference(goal)]) if self.effort else ():
             sign = isinstance(atom, Variable) and positivity(atom, scope)
@@ -217,7 +241,9 @@ class Cases:
             return self._from_certificate(relation, effort)
 
         atoms = atoms_of(normal_difference(goal))
-        is_compound = any(isinstance(x, Inverse) and len(normal(x.first).coefficients) > 1 for x in atoms)
+        is_compound = any(
+            isinstance(x, Inverse) and len(normal(x.first).coefficients) > 1 for x in atoms
+        )
         return _kept((is_compound and cleared(goal, current().scope, finish)) or finish(goal))
 
     def _from_certificate(self, goal: Term, effort: int) -> Theorem:
@@ -229,7 +255,9 @@ class Cases:
                 return self._by_means(goal, *ratios)
         denial = denied(assume(Not(goal)))
         if effort and (found := certificates.absurdly(denial, effort)):
-            current().lines.append(Line(opposite(goal), "if the goal were false", len(current().contexts)))
+            current().lines.append(
+                Line(opposite(goal), "if the goal were false", len(current().contexts))
+            )
             return by_contradiction(goal, absurd(self._shown(*found)))
         for level in range(1, effort + 1):
             if found := certificates.directly(level):
@@ -237,23 +265,34 @@ class Cases:
         raise NoProof
 
     def _by_means(self, goal: Term, ratios: Sequence[Term], larger: Term) -> Theorem:
-        if not (found := self.problem.certificates(mean := Add(*ratios) <= len(ratios)).directly(0)):
+        if not (
+            found := self.problem.certificates(mean := Add(*ratios) <= len(ratios)).directly(0)
+        ):
             raise NoProof
         have(mean, by=Fact(self._shown(*found)), why="the sum of these")
         product = have(Mul(*ratios) <= 1, by=means(len(ratios))(*ratios)) * larger
         certificates = self.problem.certificates(goal)
         rest = normal_difference(goal) - normal_difference(product.formula)
-        return combine(goal, ONE, product.theorem, ONE, certificates.ring.vanishes(rest, current().scope))
+        return combine(
+            goal, ONE, product.theorem, ONE, certificates.ring.vanishes(rest, current().scope)
+        )
 
     def _shown(self, theorem: Theorem, summands: Sequence[Summand]) -> Theorem:
         """Give the reader each fact with its weight."""
         state, problem = current(), self.problem
         for summand in summands:
-            formula, weight = (substitute(x, problem.names.meanings) for x in (summand.fact.formula, summand.weight))
+            formula, weight = (
+                substitute(x, problem.names.meanings)
+                for x in (summand.fact.formula, summand.weight)
+            )
             words = [f"times {text(weight)}"] * (weight != ONE) + list(summand.fact.names)
-            words += [f"for each {problem.index} up to {problem.count}, added up"] * summand.is_pointwise
+            words += [
+                f"for each {problem.index} up to {problem.count}, added up"
+            ] * summand.is_pointwise
             if formula.free or weight.free:
-                state.lines.append(Line(formula, "; ".join(dict.fromkeys(words)), len(state.contexts)))
+                state.lines.append(
+                    Line(formula, "; ".join(dict.fromkeys(words)), len(state.contexts))
+                )
         return theorem
 
 
@@ -306,7 +345,9 @@ def _on_implication(implication: Theorem, goal: Term, go_on: Callable[[], Fact])
             know(go_on())
         blocks.append(block.theorem)
     denial = assume(Not(goal))
-    first, second = (discharge(x.formula.first, use(denial, use(x, assume(x.formula.first)))) for x in blocks)
+    first, second = (
+        discharge(x.formula.first, use(denial, use(x, assume(x.formula.first)))) for x in blocks
+    )
     holds = first if is_denial else use(axioms.double_negation, premise, first)
     return _kept(by_contradiction(goal, use(second, use(implication, holds))))
 
@@ -315,11 +356,15 @@ def _on_existence(existence: Theorem, goal: Term, go_on: Callable[[], Fact]) -> 
     """Go on with a new variable for what exists."""
     never, variables = unfold(unfold(existence.formula).first), list[Variable]()
     while isinstance(never, Forall):
-        variables.append(index_for(never.first, {*current().scope.variables, *goal.free, *variables}))
+        variables.append(
+            index_for(never.first, {*current().scope.variables, *goal.free, *variables})
+        )
         never = call(never.first, variables[-1])
     if not isinstance(never, Implies) or never.second != FALSE:
         raise NoProof
     with suppose(never.first, for_any=variables) as block:
         know(go_on())
     falsehood = use(assume(Not(goal)), use(block.theorem, *variables, assume(never.first)))
-    return _kept(by_contradiction(goal, use(existence, generalised(falsehood, variables, [never.first]))))
+    return _kept(
+        by_contradiction(goal, use(existence, generalised(falsehood, variables, [never.first])))
+    )

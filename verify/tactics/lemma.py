@@ -40,7 +40,9 @@ class Lemma(Statement, Fact):
         return self.prove(self.body, ProofState(self._scope()))
 
 
-def lemma(*variables: Operand, given: Given = (), shows: Term, scope: Callable[[], Scope] = new_scope) -> Callable[[Body], Lemma]:
+def lemma(
+    *variables: Operand, given: Given = (), shows: Term, scope: Callable[[], Scope] = new_scope
+) -> Callable[[Body], Lemma]:
     """Make a lemma of the proof that follows. Its docstring names the lemma in reports.
 
     To use the lemma, call it with a value for each of `variables`.
@@ -53,4 +55,6 @@ def lemma(*variables: Operand, given: Given = (), shows: Term, scope: Callable[[
     >>> below_square.theorem.formula
     ∀x: x ≥ 1 ⇒ x ≤ x²
     """
-    return lambda body: Lemma(given, shows, body, (body.__doc__ or "").strip(" \n."), variables, scope)
+    return lambda body: Lemma(
+        given, shows, body, (body.__doc__ or "").strip(" \n."), variables, scope
+    )

@@ -58,7 +58,9 @@ def know(*facts: Fact) -> None:
         _keep(fact.theorem)
 
 
-def derive(goal: Term, by: Facts = (), rewriting: Facts = (), witness: Sequence[Operand] = ()) -> Fact:
+def derive(
+    goal: Term, by: Facts = (), rewriting: Facts = (), witness: Sequence[Operand] = ()
+) -> Fact:
     """Prove a goal as `have` does, and return the fact, but leave the step out of the report."""
     shown = len(current().lines)
     theorem = _proved(_line(goal), by, rewriting, witness)
@@ -67,7 +69,12 @@ def derive(goal: Term, by: Facts = (), rewriting: Facts = (), witness: Sequence[
 
 
 def have(
-    goal: Term, by: Facts = (), rewriting: Facts = (), why: str = "", correction: Term | None = None, witness: Sequence[Operand] = ()
+    goal: Term,
+    by: Facts = (),
+    rewriting: Facts = (),
+    why: str = "",
+    correction: Term | None = None,
+    witness: Sequence[Operand] = (),
 ) -> Fact:
     """Prove a line from the lines before it and the facts in `by`, and return it as a fact.
 
@@ -79,7 +86,9 @@ def have(
     names = [name for fact in _listed(by) + _listed(rewriting) for name in fact.names]
     line = Line(_line(goal), _reason(why, names), len(state.contexts))
     correction = None if correction is None else _line(correction)
-    return _keep(state.establish(line, lambda each: _proved(each, by, rewriting, witness), correction))
+    return _keep(
+        state.establish(line, lambda each: _proved(each, by, rewriting, witness), correction)
+    )
 
 
 def _reason(why: str, names: Sequence[str]) -> str:

@@ -14,7 +14,11 @@ MAX_WITNESSES = 24  # for each variable
 
 def is_existence(formula: Term) -> bool:
     """Is it "not for all …, not …"?"""
-    if not (isinstance(formula, Implies) and formula.second == FALSE and isinstance(formula.first, Forall)):
+    if not (
+        isinstance(formula, Implies)
+        and formula.second == FALSE
+        and isinstance(formula.first, Forall)
+    ):
         return False
     never = formula.first
     while isinstance(never, Forall):
@@ -30,9 +34,15 @@ def witnesses(never: Term, at_hand: Iterable[Variable]) -> Iterator[list[Term]]:
     at_hand = sorted(at_hand, key=lambda variable: variable.name)
     x = index_for(never.first, {*never.free, *at_hand})
     roots = list(dict.fromkeys(_roots(call(never.first, x), x, {*never.free, x})))
-    options = [*roots, *((a + b) / 2 for a, b in combinations(roots, 2)), *(a + k for a in roots for k in (1, -1))]
+    options = [
+        *roots,
+        *((a + b) / 2 for a, b in combinations(roots, 2)),
+        *(a + k for a in roots for k in (1, -1)),
+    ]
     options += [Number(0), Number(1), *(each for each in at_hand if each in never.free), *at_hand]
-    for value in islice((each for each in dict.fromkeys(options) if fits(each.sort, x.sort)), MAX_WITNESSES):
+    for value in islice(
+        (each for each in dict.fromkeys(options) if fits(each.sort, x.sort)), MAX_WITNESSES
+    ):
         yield from ([value, *rest] for rest in witnesses(call(never.first, value), at_hand))
 
 
@@ -42,7 +52,13 @@ def _roots(formula: Term, x: Variable, free: set[Variable]) -> Iterator[Term]:
         if isinstance(relation, Relation) and x in relation.free and relation.free <= free:
             terms = normal_difference(relation).items()
             rest = Polynomial((m, -c) for m, c in terms if x not in m)
-            slope = Polynomial((m[: m.index(x)] + m[m.index(x) + 1 :], c) for m, c in terms if x in m)
+            slope = Polynomial(
+                (m[: m.index(x)] + m[m.index(x) + 1 :], c) for m, c in terms if x in m
+            )
             if slope != 0 and x not in written_out(rest).free | written_out(slope).free:
                 is_number = slope.degree == 0
-                yield written_out(rest * (1 / slope.constant)) if is_number else written_out(rest) / written_out(slope)
+                yield (
+                    written_out(rest * (1 / slope.constant))
+                    if is_number
+                    else written_out(rest) / written_out(slope)
+                )
