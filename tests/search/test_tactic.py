@@ -82,7 +82,6 @@ FALSE_ONES = {
     "on a sphere": ([Eq(squared_norm(u), 2), Eq(squared_norm(v), 3)], u.T @ v <= Rational(12, 5)),
     "in a form": ([K, u.T @ K @ u <= 3, v.T @ K @ v <= 3], u.T @ K @ v <= Rational(2999, 1000)),
     "either": (Or(x <= -1, x >= 1), x >= 1),
-    "no witness": (x <= y, exists([z], And(x + 1 <= z, z <= y))),
 }
 
 

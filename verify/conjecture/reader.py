@@ -262,6 +262,8 @@ class _Reader:
     def root(self, node: ast.expr, radicand: Term) -> Term:
         if not radicand.free and not self.size_of(node, radicand) >= 0:
             self.fail(node, "this has no real square root")
+        if not radicand.free and isinstance(exact := value(Sqrt(radicand), {}), fmpq):
+            return as_term(exact)
         quantities = {n, m, *(quantity.variable for quantity in self.quantities)}
         is_negated = any(
             isinstance(x, Number) and x.value < 0

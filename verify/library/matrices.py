@@ -2,13 +2,13 @@
 
 from ..logic.substitution import call, index_for
 from ..logic.terms import FALSE, Add, Mul, Number, Sum, Term
-from ..notation.abbreviations import Eq, for_all, psd, squared_norm, total
+from ..notation.abbreviations import Eq, for_all, psd, squared_norm, total, trace
 from ..notation.arrays import Array, Definition, array, each, indices_for, tabulate
 from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
 from ..tactics.steps import by_cases, derive, fix, know, suppose
 from .reals import c, discriminant, max_below, x, y, z
-from .sums import i, j, k, n, unit, unit_picks
+from .sums import a, b, i, j, k, n, unit, unit_picks
 from .svm import kernel, run_is_psd
 
 K, L, u, v = kernel("K"), kernel("L"), array("u", n), array("v", n)
@@ -36,7 +36,7 @@ _at_every_c = Hypothesis(for_all([c], 2 * c * x <= c**2 * y + z))
 
 
 @lemma(x, y, z, given=[y >= 0, _at_every_c], shows=x**2 <= y * z)
-def _weak_discriminant() -> None:
+def weak_discriminant() -> None:
     with suppose(y > 0) as positive:
         know(discriminant(x, y, z))
     with suppose(y <= 0) as zero:
@@ -56,7 +56,7 @@ def cauchy_schwarz() -> None:
     with suppose(for_any=[c]):
         spread = norm_is_nonnegative(c * u - v, n)
         derive(2 * c * (u.T @ v) <= c**2 * squared_norm(u) + squared_norm(v), by=spread)
-    know(_weak_discriminant(u.T @ v, squared_norm(u), squared_norm(v)))
+    know(weak_discriminant(u.T @ v, squared_norm(u), squared_norm(v)))
 
 
 @lemma(K, u, v, given=psd(K), shows=(u.T @ K @ v) ** 2 <= (u.T @ K @ u) * (v.T @ K @ v))
@@ -65,7 +65,19 @@ def cauchy_schwarz_in_form() -> None:
     with suppose(for_any=[c]):
         facts = [form_is_nonnegative(K, c * u - v, n), symmetric(K, u, v) * c]
         derive(2 * c * (u.T @ K @ v) <= c**2 * (u.T @ K @ u) + v.T @ K @ v, by=facts)
-    know(_weak_discriminant(u.T @ K @ v, u.T @ K @ u, v.T @ K @ v))
+    know(weak_discriminant(u.T @ K @ v, u.T @ K @ u, v.T @ K @ v))
+
+
+@lemma(K, u, v, given=[psd(K), u.T @ K @ u <= 0], shows=Eq(u.T @ K @ v, 0))
+def null_vector() -> None:
+    """The two optima differ by a null vector."""
+    bound = derive(
+        (u.T @ K @ v) ** 2 <= 0,
+        by=[cauchy_schwarz_in_form(K, u, v), derive(u.T @ K @ u <= 0) * (v.T @ K @ v)],
+    )
+    for side in (1, -1):
+        with suppose(side * (u.T @ K @ v) > 0) as case:
+            derive(FALSE, by=[bound, case.given * case.given])
 
 
 @lemma(u, v, shows=Eq(u.T @ identity(n) @ v, u.T @ v))
@@ -82,12 +94,38 @@ def identity_is_psd() -> None:
         derive(v.T @ identity(n) @ v >= 0, by=[identity_in_form(v, v), norm_is_nonnegative(v)])
 
 
-@lemma(K, k, n, given=[1 <= k, k <= n], shows=Eq(unit(n, k).T @ K @ unit(n, k), K[k, k]))
-def unit_picks_diagonal() -> None:
-    """A unit vector picks an entry."""
+@lemma(
+    K,
+    a,
+    b,
+    n,
+    given=[1 <= a, a <= n, 1 <= b, b <= n],
+    shows=Eq(unit(n, a).T @ K @ unit(n, b), K[a, b]),
+)
+def units_pick_entry() -> None:
+    """Unit vectors pick an entry."""
     with fix(i, n) as rows:
-        know(unit_picks(K[i], k, n) * unit(n, k)[i])
-    derive(unit_picks_diagonal.shows, by=[rows, unit_picks(tabulate({i: n}, K[i, k]), k, n)])
+        know(unit_picks(K[i], b, n) * unit(n, a)[i])
+    derive(units_pick_entry.shows, by=[rows, unit_picks(tabulate({i: n}, K[i, b]), a, n)])
+
+
+@lemma(K, n, given=psd(K), shows=each(k, n, K[k, k] >= 0))
+def diagonal_is_nonnegative() -> None:
+    with fix(k, n):
+        derive(K[k, k] >= 0, by=[units_pick_entry(K, k, k), form_is_nonnegative(K, unit(n, k))])
+
+
+@lemma(K, v, given=psd(K), shows=v.T @ K @ v <= trace(K) * squared_norm(v))
+def below_trace() -> None:
+    """No eigenvalue exceeds the trace."""
+    with fix(a, n) as rows, fix(b, n):
+        pairs = [(a, a, v[b] ** 2), (b, b, v[a] ** 2), (a, b, v[a] * v[b]), (b, a, v[a] * v[b])]
+        facts = [units_pick_entry(K, row, column) * weight for row, column, weight in pairs]
+        facts.append(form_is_nonnegative(K, v[b] * unit(n, a) - v[a] * unit(n, b)))
+        derive(
+            v[a] * v[b] * (K[a, b] + K[b, a]) <= v[b] ** 2 * K[a, a] + v[a] ** 2 * K[b, b], by=facts
+        )
+    derive(below_trace.shows, by=rows)
 
 
 @lemma(k, n, given=[1 <= k, k <= n], shows=Eq(total(unit(n, k)), 1))

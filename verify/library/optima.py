@@ -11,7 +11,7 @@ from ..notation.arrays import Array, array, each, summation, tabulate
 from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma, lemma
 from ..tactics.steps import derive, fix, have, know, suppose
-from .matrices import cauchy_schwarz_in_form
+from .matrices import cauchy_schwarz_in_form, weak_discriminant
 from .matrices import norm_is_nonnegative as norm_is_nonnegative
 from .matrices import symmetric as symmetric
 from .reals import discriminant, square
@@ -52,6 +52,7 @@ class _AtOptimum(NamedTuple):
     tight: Lemma
     margins: Lemma
     positive: Lemma
+    norm_bound: Lemma
 
 
 def _lemmas(svm: SVM) -> _AtOptimum:
@@ -97,7 +98,26 @@ def _lemmas(svm: SVM) -> _AtOptimum:
         with suppose(norm <= 0) as case:
             derive(FALSE, by=[bound, overlap * overlap, case.given * (inner(svm, ones, ones) + 1)])
 
-    return _AtOptimum(tight, margins, positive)
+    @lemma(
+        beta,
+        given=[given, beta >= 0, balanced],
+        shows=total(beta) ** 2 <= total(alpha) * inner(svm, beta, beta),
+    )
+    def norm_bound() -> None:
+        """Margins and Cauchy–Schwarz."""
+        overlap, own = inner(svm, beta, alpha), inner(svm, beta, beta)
+        with suppose(for_any=[c]):
+            spread = derive(inner(svm, c * beta - alpha, c * beta - alpha) >= 0)
+            derive(
+                2 * c * overlap <= c**2 * own + total(alpha),
+                by=[spread, tight(), symmetric(K, alpha, beta) * c],
+            )
+        squares = margins(beta) * derive(
+            total(beta) + overlap >= 0, by=[margins(beta), derive(total(beta) >= 0)]
+        )
+        derive(norm_bound.shows, by=[weak_discriminant(overlap, own, total(alpha)), squares])
+
+    return _AtOptimum(tight, margins, positive, norm_bound)
 
 
 @cache
@@ -113,6 +133,11 @@ def tight(svm: SVM) -> Fact:
 def margins(svm: SVM, weights: Array) -> Fact:
     """Σβ ≤ βᵀ(K + I/C)α, for weights β ≥ 0, which with a bias have yᵀβ = 0. Not for the hinge."""
     return _lemmas_of(svm.program).margins(svm.optimal, weights)
+
+
+def norm_bound(svm: SVM, weights: Array) -> Fact:
+    """(Σβ)² ≤ Σα · βᵀ(K + I/C)β, for weights β as in `margins`."""
+    return _lemmas_of(svm.program).norm_bound(svm.optimal, weights)
 
 
 def positive(svm: SVM) -> Fact:

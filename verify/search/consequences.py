@@ -62,11 +62,9 @@ def of_optimality(
     """That no step towards another SVM's α gains anything; nor one in the nonnegative `directions`."""
     for svm in svms:
         alpha = svm.alpha
-        others = [x for x in svms if x is not svm and x.alpha.shape == alpha.shape]
-        others = [x for x in others if svm.y in (None, x.y)]  # only those are feasible
         if svm.cap is not None:
             yield _known(scopes, svm.q <= total(alpha), partial(_from_the_origin, svm))
-            for other in (x for x in others if x.cap is not None):
+            for other in (x for x in _competitors(svm, svms) if x.cap is not None):
                 weights = other.alpha if other.cap == svm.cap else svm.cap / other.cap * other.alpha
                 gain = total(weights) - total(alpha) <= weights.T @ svm.K @ alpha - svm.q
                 yield _known(scopes, gain, partial(_within_the_box, svm, other, weights))
@@ -74,10 +72,38 @@ def of_optimality(
         yield _known(
             scopes, Eq(total(alpha), optima.inner(svm, alpha, alpha)), partial(optima.tight, svm)
         )
-        axis = [x for x in directions if x.shape == alpha.shape and svm.y is None]
-        for weights in (*(other.alpha for other in others), *axis):
+        for weights in _directions(svm, svms, directions):
             margin = total(weights) <= optima.inner(svm, weights, alpha)
             yield _known(scopes, margin, partial(optima.margins, svm, weights))
+
+
+def norm_bounds(
+    scopes: Scopes, svms: Sequence[SVM], directions: Sequence[Array]
+) -> Iterator[Known]:
+    """What each optimum says of another vector's norm alone. That spares a certificate the mixed products."""
+    for svm in (x for x in svms if x.cap is None):
+        for weights in _directions(svm, svms, directions):
+            bound = total(weights) ** 2 <= total(svm.alpha) * optima.inner(svm, weights, weights)
+            yield _known(scopes, bound, partial(optima.norm_bound, svm, weights))
+
+
+def _competitors(svm: SVM, svms: Sequence[SVM]) -> list[SVM]:
+    """The other SVMs whose α meets this one's equation, if it has one."""
+    others = (x for x in svms if x is not svm and x.alpha.shape == svm.alpha.shape)
+    return [x for x in others if svm.y in (None, x.y)]
+
+
+def _directions(svm: SVM, svms: Sequence[SVM], more: Sequence[Array]) -> list[Array]:
+    return [x.alpha for x in _competitors(svm, svms)] + [
+        x for x in more if x.shape == svm.alpha.shape and svm.y is None
+    ]
+
+
+def differences(svms: Sequence[SVM]) -> Iterator[tuple[SVM, SVM, Array]]:
+    """For each two hinge optima, the vector that is null if the programs are the same but for scale."""
+    for one, other in combinations((x for x in svms if x.cap is not None), 2):
+        if one.alpha.shape == other.alpha.shape:
+            yield one, other, one.cap / other.cap * other.alpha - one.alpha
 
 
 def _from_the_origin(svm: SVM) -> Fact:
@@ -127,7 +153,10 @@ def identities(
     scopes: Scopes, products: Sequence[InnerProduct], atoms: set[Term], point: Variable | None
 ) -> Iterator[Known]:
     """Equations that give these atoms a simpler form: by symmetry, or from I, 𝟏 or a unit vector."""
-    has_identity = any(isinstance(x, Max) for x in subterms(atoms))  # the entries of I are maxima
+    mentioned = subterms([*atoms, *(x.matrix.family for x in products if x.matrix)])
+    has_identity = matrices.identity.abbreviation in mentioned or any(
+        isinstance(x, Max) for x in mentioned
+    )
     for each_one in products:
         vectors, K, size = each_one.vectors, each_one.matrix, each_one.vectors[0].shape[0]
         axis = unit(size, point) if point is not None and size == scopes.count else None
@@ -140,14 +169,12 @@ def identities(
                 yield _known(
                     scopes,
                     Eq(each_one.of(axis, axis), K[point, point]),
-                    partial(matrices.unit_picks_diagonal, K, point, size),
+                    partial(matrices.units_pick_entry, K, point, point, size),
                 )
             continue
         for u, v in product(vectors, repeat=2) if has_identity else ():
-            if atoms.issuperset(atoms_of(normal(through := u.T @ matrices.identity(size) @ v))):
-                yield _known(
-                    scopes, Eq(through, u.T @ v), partial(matrices.identity_in_form, u, v, size)
-                )
+            through = Eq(u.T @ matrices.identity(size) @ v, u.T @ v)
+            yield _known(scopes, through, partial(matrices.identity_in_form, u, v, size))
         if axis is not None:
             yield _known(scopes, Eq(total(axis), 1), partial(matrices.unit_total, point, size))
             yield _known(scopes, Eq(axis.T @ axis, 1), partial(matrices.unit_norm, point, size))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from ..library import matrices
 from ..library.sums import below_largest, term_below_sum, unit
@@ -64,7 +64,13 @@ class SearchProblem:
         written = [goal, *(x.formula for x in hypotheses)]
         self.index, self.count = self._index_for(written, state.scope)
         self.pointwise: list[Theorem] = []
+        self.entrywise = False
         self.psd = consequences.psd_facts(self.scopes.inner)
+        self.entrywise = not self.psd
+        for theorem in (
+            x for x in self.psd if x.formula.second == self.count and self.index is not None
+        ):
+            know(matrices.diagonal_is_nonnegative(Fact(theorem)))
         self._prepare_optima(
             any(x.first == norm1.abbreviation for x in subterms(written) if is_abbreviated(x))
         )
@@ -81,7 +87,7 @@ class SearchProblem:
 
     @property
     def scopes(self) -> Scopes:
-        return Scopes(current().scope, self.index, self.count, self.pointwise)
+        return Scopes(current().scope, self.index, self.count, self.pointwise, self.entrywise)
 
     def _index_for(self, written: Sequence[Term], scope: Scope) -> tuple[Variable | None, Term]:
         """A new index for the first sum or maximum that is no inner product, and its range."""
@@ -97,7 +103,9 @@ class SearchProblem:
                 and ranged.third.free <= scope.variables
             ):
                 atoms, size = atoms_of(normal(ranged)), ranged.third
-                if isinstance(ranged, Largest) or any(summand_of(x, index, size) for x in atoms):
+                if isinstance(ranged, Largest) or any(
+                    summand_of(x, index, size) and not vectors_in(x) for x in atoms
+                ):
                     with suppress(Stuck):
                         derive(size >= 1)
                         return index, size
@@ -292,6 +300,18 @@ class SearchProblem:
                         ).theorem  # type: ignore[misc]
                         self.pointwise.append(theorem) if scope else know(Fact(theorem))
 
+    def _below_traces(self) -> Iterator[Known]:
+        """αᵀKα ≤ Tr(K)·‖α‖², where a trace is named and a soft margin bounds α."""
+        soft = [x.alpha for x in self.svms if x.C is not None or x.cap is not None]
+        for theorem, alpha in product(self.psd, soft):
+            K = Array(theorem.formula.third, alpha.shape * 2)
+            if theorem.formula.second == alpha.shape[0] and trace(K) in self.names.spellings:
+                bound = within(
+                    self.scopes.outer, partial(matrices.below_trace, Fact(theorem), alpha)
+                )
+                named = self.names.restated(bound.theorem)
+                yield Known(named.formula, partial(Fact, named, bound.names))
+
     def _written_squares(self, goal: Term) -> Iterator[Theorem]:
         """That each square of a sum in the goal is nonnegative, so that it can serve as a weight."""
         for part in subterms([goal], in_definitions=False):
@@ -317,7 +337,7 @@ class SearchProblem:
             *map(Known.of, usable),
             *consequences.of_optimality(scopes, self.svms, [*axis, *ones]),
         ]
-        relations += map(Known.of, self._written_squares(goal))
+        relations += [*map(Known.of, self._written_squares(goal)), *self._below_traces()]
         summands = [
             x
             for each in relations
@@ -330,13 +350,16 @@ class SearchProblem:
             *summands,
         ]
         vectors = consequences.vectors_of(polynomials, axis)
+        if self.entrywise and self.index is not None:
+            vectors.pop(self.count, None)
         products = consequences.inner_products(self.psd, vectors)
         relations += consequences.of_entries(scopes, products)
         atoms = {
             x for each in (*polynomials, *(x.polynomial for x in relations)) for x in atoms_of(each)
         }
         relations[:0] = consequences.identities(scopes, products, atoms, self.point)
-        return Certificates(scopes, goal, relations, products, set(self.names.meanings))
+        bounds = consequences.norm_bounds(scopes, self.svms, [*axis, *ones])
+        return Certificates(scopes, goal, relations, products, set(self.names.meanings), bounds)
 
 
 def _positive(size: Term, sign: Theorem, nonzero: Term) -> Fact:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -40,6 +40,7 @@ REACHES = [
 import os
 
 QUIET = () if os.environ.get("LOUD") else (Rejected,)
+NORM_REACHES = [Reach(3, 2), Reach(4, 2), Reach(3, 2, any_divisor=True)]
 MAX_FACTORS = 6  # inequalities between numbers, by which other facts are multiplied
 ROUNDINGS = 3  # exact decompositions that are offered to the checker, for one support
 
@@ -63,7 +64,9 @@ class Certificates:
         relations: Sequence[Known],
         products: Sequence[InnerProduct],
         names: set[Variable],
+        norm_bounds: Iterable[Known],
     ) -> None:
+        self.norm_bounds = norm_bounds
         self.scopes, self.goal, self.products, self.names = scopes, goal, products, names
         self.ring, self.strict = Ring(scopes), isinstance(head_form(goal), Lt)
         self.relations = [*relations, *self._of_operators([goal, *(x.formula for x in relations)])]
@@ -109,7 +112,9 @@ class Certificates:
         sums = max(sum(bool(self.scopes.summand(x)) for x in monomial) for monomial in monomials)
         return sums == 0 or (sums == 1 and self.scopes.index not in known.formula.free)
 
-    def _growth(self, extra: Sequence[Known], is_factor: Callable[[Laurent], bool]) -> Growth:
+    def _growth(
+        self, extra: Sequence[Known], is_factor: Callable[[Laurent], bool], mixes: bool = True
+    ) -> Growth:
         """From the relations, and their products with those inequalities that are factors."""
         facts = self._distinct([*extra, *self.relations])
         plain = (x for x in facts if x.kind is not Eq and not self.scopes.has_sum(x.polynomial))
@@ -118,13 +123,14 @@ class Certificates:
         pairs = [*combinations_with_replacement(factors, 2), *product(factors, others)]
         facts |= self._distinct([self._product(*pair) for pair in pairs])
         grams = [
-            Gram(self.ring, *pair)
+            Gram(self.ring, *pair, mixes)
             for pair in product([None, *self.products], [None, *factors])
-            if pair[0] or not pair[1]
         ]
         one = Known(Lt(0, 1), lambda: Fact(combine(Lt(0, 1))))
         return Growth(
-            self.ring, facts | ({one: {(): fmpq(1)}} if self.strict or extra else {}), grams
+            self.ring,
+            facts | ({one: {(): fmpq(1)}} if self.strict or (extra and mixes) else {}),
+            grams,
         )
 
     def _product(self, factor: Known, fact: Known) -> Known:
@@ -138,30 +144,35 @@ class Certificates:
 
         return Known(kind(0, difference(factor.formula) * difference(fact.formula)), prove)
 
+    def _is_on_parameters(self, terms: Laurent) -> bool:
+        """Such an inequality, as 1 − t ≥ 0, can weigh any fact or square."""
+        atoms = [self.ring.atoms[atom] for powers in terms for atom, _ in powers]
+        return all(
+            isinstance(x, Variable) and x.sort == REAL and x not in self.names for x in atoms
+        )
+
     @cached_property
     def growth(self) -> Growth:
-        """An inequality between parameters, such as 1 − t ≥ 0, can weigh any fact or square."""
-
-        def is_on_parameters(terms: Laurent) -> bool:
-            atoms = [self.ring.atoms[atom] for powers in terms for atom, _ in powers]
-            return all(
-                isinstance(x, Variable) and x.sort == REAL and x not in self.names for x in atoms
-            )
-
-        g = self._growth([], is_on_parameters)
-        if os.environ.get("V"):
-            for k, x in g.facts.items():
-                print("   ", k.kind.__name__, self.ring.term(x))
-            print(list(zip(self.ring.atoms, [s.name for s in self.ring.signs])))
-        return g
+        return self._growth([], self._is_on_parameters)
 
     def directly(self, effort: int) -> tuple[Theorem, list[Summand]] | None:
         """The goal as a sum of facts and squares."""
-        for reach, shift in product(REACHES[effort], self.shifts(self.polynomial)):
+        return self._first(self.growth, REACHES[effort])
+
+    def by_norms(self, effort: int) -> tuple[Theorem, list[Summand]] | None:
+        """The same from the optima's bounds on norms, with squares only of numbers."""
+        if not (bounds := list(self.norm_bounds)):
+            return None
+        return self._first(
+            self._growth(bounds, self._is_on_parameters, mixes=False), NORM_REACHES[: effort + 1]
+        )
+
+    def _first(
+        self, growth: Growth, reaches: Sequence[Reach]
+    ) -> tuple[Theorem, list[Summand]] | None:
+        for reach, shift in product(reaches, self.shifts(self.polynomial)):
             goal = shifted(self.polynomial, shift)
-            for found in self._decompositions(
-                goal, self.growth.grown(list(goal), reach), self.strict
-            ):
+            for found in self._decompositions(goal, growth.grown(list(goal), reach), self.strict):
                 with suppress(*QUIET):
                     return self._added_up(self.goal, found, times((), shift, -1))
         return None

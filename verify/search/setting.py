@@ -78,6 +78,7 @@ class Scopes:
     index: Variable | None = None
     count: Term = field(default_factory=lambda: Number(1))
     pointwise: Sequence[Theorem] = ()
+    entrywise: bool = False  # is a dot product of that size taken entry by entry too?
 
     @cached_property
     def inner(self) -> Scope:
@@ -91,7 +92,9 @@ class Scopes:
 
     def summand(self, atom: Term) -> Polynomial | None:
         """f(index), if the atom is a sum of f over the index's range, and no inner product."""
-        return None if self.index is None else summand_of(atom, self.index, self.count)
+        if self.index is None or (vectors_in(atom) and not self.entrywise):
+            return None
+        return summand_of(atom, self.index, self.count)
 
     def has_sum(self, polynomial: Polynomial) -> bool:
         return any(self.summand(atom) for monomial in polynomial.coefficients for atom in monomial)
@@ -116,7 +119,7 @@ def summand_of(atom: Term, index: Variable, count: Term) -> Polynomial | None:
     """What `Scopes.summand` gives."""
     sizes, factors = _opened(atom)
     own = [each for each, size in sizes.items() if size == count]
-    if len(own) != 1 or vectors_in(atom) or index in atom.free:
+    if len(own) != 1 or index in atom.free:
         return None
     body: Term = Mul(*factors)
     for other in sizes.keys() - own:

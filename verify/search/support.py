@@ -36,9 +36,10 @@ class Gram:
     """An inner product, perhaps times a nonnegative `factor`. With no product it is that of numbers."""
 
     def __init__(
-        self, ring: Ring, product: InnerProduct | None, factor: Known | None = None
+        self, ring: Ring, product: InnerProduct | None, factor: Known | None, mixes: bool
     ) -> None:
         self.ring, self.product, self.factor = ring, product, factor
+        self.mixes = mixes  # may a square have two vectors in it?
         self.size = len(product.vectors) if product else 1
         self.entry = cache(self._entry)
 
@@ -70,9 +71,10 @@ class Scaled(NamedTuple):
     multiplier: Powers
 
     @property
-    def block(self) -> tuple[Gram, Powers]:
+    def block(self) -> tuple[Gram, Powers, int]:
         """Those whose multipliers differ by a square can be combined into one square."""
-        return self.gram, tuple((atom, 1) for atom, power in self.multiplier if power % 2)
+        parities = tuple((atom, 1) for atom, power in self.multiplier if power % 2)
+        return self.gram, parities, 0 if self.gram.mixes else self.vector
 
     def times(self, other: Scaled) -> Laurent:
         mean = halved(times(self.multiplier, other.multiplier))

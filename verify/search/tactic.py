@@ -11,10 +11,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..library.reals import max_is
+from ..library.matrices import null_vector
+from ..library.reals import from_squares, max_is
 from ..library.sums import largest_is_attained
 from ..logic import axioms
 from ..logic.normal import normal, normal_difference
+from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem, assume, combine, discharge
 from ..logic.substitution import call, fresh, index_for, substitute, unfold
 from ..logic.terms import (
@@ -32,13 +34,14 @@ from ..logic.terms import (
     Max,
     Mul,
     Not,
+    Sqrt,
     Term,
     Variable,
 )
 from ..notation.arrays import integer
 from ..notation.lines import Line
 from ..notation.printer import text
-from ..notation.structure import subterms
+from ..notation.structure import subterms, written_out
 from ..tactics.denominators import cleared
 from ..tactics.derived import (
     ONE,
@@ -60,13 +63,15 @@ from ..tactics.scope import Scope
 from ..tactics.state import ProofState, current, generalised, in_progress
 from ..tactics.steps import by_cases, derive, fix, have, know, suppose
 from ..time_limit import checked_limit, finishes
+from .consequences import differences
 from .means import means, ratios_for
 from .problem import SearchProblem
 from .relation import REACHES, Summand
+from .ring import Elimination
 from .setting import atoms_of, atoms_within
 
 STEP_SECONDS = 10
-MAX_CASES = 200
+MAX_CASES, MAX_SQUARINGS = 200, 2
 MAX_INSTANCES = 6  # indices at which each "for each" is used
 
 
@@ -190,23 +195,66 @@ class Cases:
     problem: SearchProblem
     effort: int
     count: int = 0
+    squarings: int = 0
 
     def proved(self, goal: Term, decided: frozenset[Term] = frozenset()) -> Fact:
         """`decided` holds what cases have been taken on already. Raises NoProof."""
         if found := linear_arithmetic(goal, columns_of(current().scope.relations)):
             return _kept(found)
         if isinstance(goal, Eq):
+            self._know_null_vectors()
             sides = goal.first <= goal.second, goal.second <= goal.first
             return derive(goal, by=[self.proved(side, decided) for side in sides])
         question, split = next(
             ((x, f) for x, f in self._questions(goal) if x not in decided), (None, None)
         )
+        squared = _sides_to_square(goal) if self.squarings < MAX_SQUARINGS else None
         with _undone_on_failure():
-            return self._without_cases(goal, 0 if isinstance(question, Max) else self.effort)
+            return self._without_cases(
+                goal, 0 if squared or isinstance(question, Max) else self.effort
+            )
+        if squared:
+            with _undone_on_failure():
+                return replace(self, squarings=self.squarings + 1)._by_squaring(
+                    goal, *squared, decided
+                )
+            with _undone_on_failure():
+                return self._without_cases(goal, self.effort)
         self.count += 1
         if question is None or split is None or self.count > MAX_CASES:
             raise NoProof
         return split(lambda: self.proved(goal, decided | {question}))
+
+    def _know_null_vectors(self) -> None:
+        """Optima of one program have one Kα. No certificate sees that unless it is said."""
+        for one, other, step in differences(self.problem.svms):
+            with _undone_on_failure():
+                self._without_cases(step.T @ one.K @ step <= 0, 0)
+                know(*(null_vector(one.K, step, x.alpha, step.shape[0]) for x in (one, other)))
+
+    def _by_squaring(
+        self, goal: Term, smaller: Term, larger: Term, decided: frozenset[Term]
+    ) -> Fact:
+        """From the squares of the two sides, in which (√x)² gives way to x."""
+        self.proved(larger >= 0, decided) if not positivity(larger, current().scope) else derive(
+            larger >= 0
+        )
+        rest, inputs = normal(larger**2 - smaller**2), list[Term | Theorem]()
+        for root in (x for x in atoms_of(rest) if isinstance(x, Sqrt)):
+            rule = Elimination(
+                root,
+                2,
+                normal(root.first),
+                lambda root=root: derive(Eq(root.first, root**2)).theorem,
+            )  # type: ignore[misc]
+            quotient, rest = rule.divide(rest)
+            inputs += [written_out(quotient), rule.theorem]
+        squares = self.proved(written_out(rest) >= 0, decided)
+        compared = Fact(
+            combine(smaller**2 <= larger**2, ONE, squares.theorem, *inputs), ("the sum of these",)
+        )
+        have(compared.formula, by=compared)
+        return derive(goal, by=from_squares(smaller, larger))
 
     def _questions(self, goal: Term) -> Iterator[tuple[Term, Callable[[Callable[[], Fact]], Fact]]]:
         """What cases could be taken on, each with a function that takes them."""
@@ -248,7 +296,7 @@ class Cases:
 
     def _from_certificate(self, goal: Term, effort: int) -> Theorem:
         certificates = self.problem.certificates(goal)
-        if found := certificates.directly(0):
+        if found := certificates.directly(0) or certificates.by_norms(effort):
             return self._shown(*found)
         if (ratios := ratios_for(certificates)) is not None:
             with _undone_on_failure():
@@ -294,6 +342,26 @@ class Cases:
                     Line(formula, "; ".join(dict.fromkeys(words)), len(state.contexts))
                 )
         return theorem
+
+
+def _sides_to_square(goal: Term) -> tuple[Term, Term] | None:
+    """The goal's smaller and larger side, if it can be arranged so that one is a root alone."""
+    terms = list(normal_difference(goal).items()) if isinstance(goal, Le) else []
+    ranked = []
+    for monomial, coefficient in terms:
+        roots = [
+            x.first if isinstance(x, Inverse) else x for x in monomial if monomial.count(x) % 2
+        ]
+        if radicands := [x.first for x in roots if isinstance(x, Sqrt) and x.free]:
+            is_compound = any(len(normal(x).coefficients) > 1 for x in radicands)
+            is_alone = sum((c > 0) == (coefficient > 0) for _, c in terms) == 1
+            ranked.append(((is_compound, is_alone), monomial, coefficient))
+    if not ranked or (len(ranked) > 1 and not any(any(rank) for rank, *_ in ranked)):
+        return None
+    _, monomial, coefficient = max(ranked, key=lambda each: each[0])
+    root, sign = Polynomial([(monomial, abs(coefficient))]), 1 if coefficient > 0 else -1
+    rest = written_out(root - normal_difference(goal) * sign)
+    return (rest, written_out(root)) if sign > 0 else (written_out(root), rest)
 
 
 def _kept(theorem: Theorem) -> Fact:

@@ -99,8 +99,8 @@ def _by_witness(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem |
         denial = use(assume(goal.first), *values)
         try:
             inner = replace(scope, witness=()) if scope.witness else replace(scope, search=None)
-            needed = And(domain(denial.formula.first), denial.formula.first)
-            return discharge(goal.first, use(denial, conjunct(_prove(needed, inner, given), ONE)))
+            inner = inner.knowing([_prove(domain(denial.formula.first), inner, given)])
+            return discharge(goal.first, use(denial, _prove(denial.formula.first, inner, given)))
         except Stuck:
             if scope.witness:
                 raise
