@@ -5,7 +5,7 @@ on the points whose features are ψ[s], with labels y[s], and h[s, i] is its val
 """
 
 from verify.authoring import *
-from verify.library.reals import discriminant, from_squares, two_to_is_power
+from verify.library.reals import discriminant, two_to_is_power
 from verify.library.signs import N, cube, mean, s, second_moment, sigma
 from verify.library.sums import count
 from verify.library.svm import c, d, gram, gram_is_psd, hard_margin, i, j, m, n, t
@@ -85,30 +85,24 @@ def ball_bound() -> None:
     uncorrelated = second_moment(summation(t, m, unlabelled[t]))
     with suppose(for_any=[c]):
         gaps = summation(s, N, summation(t, m, squared_norm(c * w[s, t] - signed_sum[s, t])))
-        sizes = [in_ball(rho).summed() * c**2, count(N) * (c**2 * rho), derive(traces <= tau) * N]
-        total = derive(
+        sizes = [in_ball(rho).summed() * c**2, count(N) * (c**2 * rho)]
+        derive(
             2 * c * correlation <= N * (c**2 * rho + tau),
             by=[derive(gaps >= 0), by_features * c, uncorrelated, *sizes],
         )
-        derive(2 * c * (n * complexity) <= c**2 * rho + tau, by=total * (1 / N))
+        derive(2 * c * (n * complexity) <= c**2 * rho + tau)
     know(discriminant(n * complexity, rho, tau))
 
 
 @lemma(phi, R, given=[n >= 1, m >= 1, radius], shows=traces <= m * n * R**2)
 def traces_at_most() -> None:
     """k(x, x) ≤ R²."""
-    constant = [count(m) * (R**2 * summation(i, n, 1)), count(n) * (m * R**2)]
-    derive(traces <= m * n * R**2, by=[radius[within_radius], *constant])
+    derive(traces <= m * n * R**2, by=radius[within_radius])
 
 
 @lemma(x, z, n, given=[n >= 1, z >= 0, (n * x) ** 2 <= n * z**2], shows=x <= z / Sqrt(n))
 def root_of_both() -> None:
     """Taking roots."""
-    derive(Eq((z / Sqrt(n)) ** 2 * n, z**2))
-    squares = derive(
-        x**2 * n <= (z / Sqrt(n)) ** 2 * n, by=derive((n * x) ** 2 <= n * z**2) * (1 / n)
-    )
-    know(from_squares(x, z / Sqrt(n), squares * (1 / n)))
 
 
 def at_pattern(claim: Fact, *facts: Fact) -> Fact:

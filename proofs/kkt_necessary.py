@@ -30,9 +30,7 @@ def necessary() -> None:
         )
     excess = tabulate({i: n}, alpha[i] * (margin_at[i] - 1))
     have(Eq(summation(i, n, excess[i]), 0), by=tight(printed))
-    derive(excess >= 0)
     within = term_below_sum(excess, n)
     with fix(i, n):
-        same = have(Eq(margin, margin_at[i]), rewriting=stationarity)
-        none = derive(Eq(excess[i], 0), by=within(i))
-        have(And(1 - margin <= 0, Eq(alpha[i] * (1 - margin), 0)), by=[none, same * alpha[i]])
+        have(Eq(margin, margin_at[i]), rewriting=stationarity)
+        have(And(1 - margin <= 0, Eq(alpha[i] * (1 - margin), 0)), by=within(i))

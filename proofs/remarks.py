@@ -2,7 +2,6 @@
 
 from verify.authoring import *
 from verify.library import exponentials as exps
-from verify.library.optima import tight
 from verify.library.reals import exp_of_sum, exp_tangent, two_to_is_power
 from verify.library.sums import largest_below, sum_at_most
 from verify.library.svm import HALF, alpha, i, j, m, n, t, y
@@ -26,12 +25,12 @@ exponents = Claim(
 @exponents.proves(shows=And(Rational(58, 100) <= RATE, (1 - RATE) / 2 <= Rational(208, 1000)))
 def rounded_safely() -> None:
     powers = [exps.log_of_power(2, 73), exps.log_of_power(Rational(3, 2), 125)]
-    logs = have(
+    have(
         73 * Log(2) <= 125 * Log(Rational(3, 2)),
         by=[exps.log_monotone(2**73, Rational(3, 2) ** 125), *powers],
         why="2⁷³ ≤ (3/2)¹²⁵",
     )
-    have(Rational(73, 125) <= RATE, by=logs * (1 / Log(2)))
+    have(Rational(73, 125) <= RATE)
 
 
 introduction = Claim(
@@ -49,8 +48,8 @@ def in_the_introduction() -> None:
     (
         calc(combined.q)
         .le(3 * max_factor * largest_q, by=theorem_3())
-        .le(3 * max_factor * B**2, by=largest_below(qs, 1, m, B**2) * max_factor)
-        .le(in_the_introduction.shows.second, by=slower * B**2)
+        .le(3 * max_factor * B**2, by=largest_below(qs, 1, m, B**2))
+        .le(in_the_introduction.shows.second, by=slower)
     )
 
 
@@ -73,9 +72,8 @@ more_kernels = Claim(
 
 @more_kernels.proves(given=[K1, K2, first, both], shows=both.q <= first.q)
 def never_rises() -> None:
-    added = derive(both.alpha.T @ K2 @ both.alpha >= 0)
-    have(both.value <= first.value, by=[first.beats(both.alpha), added])
-    have(both.q <= first.q, by=[tight(both), tight(first)])
+    have(both.value <= first.value, by=first.beats(both.alpha))
+    have(both.q <= first.q)
 
 
 labels_absorbed = Claim(
@@ -105,24 +103,18 @@ bound_by_sum, bound_by_largest = sum_factor * sum_of_q, max_factor * B**2
 )
 def at_every_m() -> None:
     know(exps.log2_at_most(3, 2, two_to_is_power(2)), exps.real_power_of_integer(m, 2))
-    squared = derive(
-        Eq(real_power(m, -2) * m**2, 1),
+    faster = derive(
+        1 <= sum_factor * m**2,
         by=[
+            exps.larger_exponent(m, -2, -log2(3)),
             exp_of_sum(2 * Log(m), -2 * Log(m)),
             exps.exp_of_zero,
-            exps.real_power_of_integer(m, 2) * real_power(m, -2),
         ],
-    )
-    faster = derive(
-        1 <= sum_factor * m**2, by=[exps.larger_exponent(m, -2, -log2(3)) * m**2, squared]
     )
     calc(combined.q).le(sum_of_q / m**2, by=sharp_sum()).le(
         bound_by_sum, by=faster * (sum_of_q / m**2)
     )
-    have(
-        bound_by_sum <= bound_by_largest,
-        by=[sum_at_most(qs, m, B**2) * sum_factor, one_more_m(m) * B**2],
-    )
+    have(bound_by_sum <= bound_by_largest, by=[sum_at_most(qs, m, B**2), one_more_m(m)])
 
 
 subset_factor = Claim(
@@ -146,10 +138,9 @@ p = real("p")
 )
 def least_at_log() -> None:
     ratio = Log(m) / p
-    tangent = have(
+    have(
         Exp(1) * ratio <= Exp(ratio),
-        by=[exp_tangent(ratio - 1) * Exp(1), exp_of_sum(1, ratio - 1)],
+        by=[exp_tangent(ratio - 1), exp_of_sum(1, ratio - 1)],
         why="exp lies above its tangent at 1",
     )
-    have(least_at_log.shows.first, by=tangent * p)
-    have(least_at_log.shows.second, by=derive(Eq(Log(m) / Log(m), 1)))
+    have(least_at_log.shows)

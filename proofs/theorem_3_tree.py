@@ -47,10 +47,7 @@ def any_run() -> None:
         for terms in (forms, qs):
             with fix(t, (a + 1, b)):
                 derive(terms[t] >= 0, by=kernels(t))
-            derive(
-                terms[a] <= summation(t, (a, b), terms[t]),
-                by=[split(terms, a, a, b), derive(summation(t, (a + 1, b), terms[t]) >= 0)],
-            )
+            derive(terms[a] <= summation(t, (a, b), terms[t]), by=split(terms, a, a, b))
         at_leader = [leader.beats(beta), leader.l1_is_total, lemma_1(leader.optimal, kernels(a))]
         bound = HALF * summation(t, (a, b), base.q)
         derive(dual_objective(summation(t, (a, b), Ks[t]), beta) <= bound, by=at_leader)

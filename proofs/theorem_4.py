@@ -48,7 +48,7 @@ def from_radius(many_kernels: Fact, factor: Term) -> Fact:
         largest = largest_below(tabulate({t: m}, classes.base.q), 1, m, B**2)
         have(
             summed.q <= factor * B**2,
-            by=[at_pattern(many_kernels), largest * factor],
+            by=[at_pattern(many_kernels), largest],
             why="for every member",
         )
     bound = ball_bound(own_weights, factor * B**2, m * n * R**2, phi, traces_at_most(phi, R))
@@ -72,8 +72,7 @@ claim = Claim(
 def theorem_4() -> None:
     squared = from_radius(theorem_3, 3 * max_factor)
     know(exps.one_more_factor(m, -log2(Rational(3, 2)), 1 - log2(Rational(3, 2))))
-    root = derive(Eq(Sqrt(3 * growth) ** 2, 3 * m * max_factor)) * (n * B**2 * R**2)
-    have(theorem_4.shows, by=root_of_both(complexity, B * R * Sqrt(3 * growth), n, squared, root))
+    have(theorem_4.shows, by=root_of_both(complexity, B * R * Sqrt(3 * growth), n, squared))
 
 
 theorem_4.tabulate_on(suprema.of_sums)
@@ -154,9 +153,9 @@ def for_the_ball() -> None:
     (
         calc((n * complexity) ** 2)
         .le(combined.q * sum_of_traces, by=ball_bound(w, combined.q, sum_of_traces, phi))
-        .le(product, by=smaller * sum_of_traces)
+        .le(product, by=smaller)
     )
-    have(first_bound, by=from_squares(n * complexity, Sqrt(product)) * (1 / n))
+    have(first_bound, by=from_squares(n * complexity, Sqrt(product)))
 
 
 @ball_claim.audits(

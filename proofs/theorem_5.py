@@ -26,16 +26,14 @@ claim = Claim(
 
 @claim.proves(given=TWO_OR_MORE, shows=bound, at_most=SMALL)
 def theorem_5() -> None:
-    derive(p > 0, by=derive(Log(m) > 0))
+    derive(p > 0)
     rate = exps.log2_at_most(Rational(3, 2), 1, two_to_is_power(1))
-    grows = have(
+    have(
         growth >= 1,
         by=[exps.larger_exponent(m, 0, 1 - log2(Rational(3, 2)), rate), exps.exp_of_zero],
     )
-    roots = root_monotone(Exp(1) * ETA * p, 3 * Exp(1) * ETA * growth * p, grows * (Exp(1) * p))
-    calc(complexity).le(for_subsets.shows.second, by=for_subsets()).le(
-        bound.second, by=roots * (B * R / Sqrt(n))
-    )
+    roots = root_monotone(Exp(1) * ETA * p, 3 * Exp(1) * ETA * growth * p)
+    calc(complexity).le(for_subsets.shows.second, by=for_subsets()).le(bound.second, by=roots)
 
 
 theorem_5.tabulate_on(suprema.of_subsets)

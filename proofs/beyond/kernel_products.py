@@ -23,8 +23,6 @@ def no_bound() -> None:
     written_out_is_optimal(factor)
     have(Eq(factor.q, 1))
     with suppose(attempt.optimal.formula):
-        both = [attempt.feasible[alpha >= 0](point) for point in (1, 2)]
         higher = alpha + listed([1, 1])
-        derive(higher >= 0, by=both)
         have(attempt.objective(higher) <= attempt.value, by=attempt.beats(higher))
         have(FALSE, why="the left side is larger by 2")

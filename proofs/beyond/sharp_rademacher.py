@@ -157,12 +157,12 @@ def one_member() -> None:
         derive(
             2 * c * B**2 * q * P[s, t] * (own_weights[s, t].T @ signed_sum[s, t])
             <= c**2 * B**4 * P[s, t] * shares[t] + q**2 * P[s, t] * largest_norm,
-            by=[gap * P[s, t], highest(t) * (q**2 * P[s, t])],
+            by=[gap * P[s, t], highest(t)],
         )
     values = fit_by_features()
     scaled = derive(
         B**2 * q * (2 * c * fit) <= B**2 * q * (c**2 * B**2 + largest_norm),
-        by=[products, values * (c * B**2 * q), q_by_size * (q * largest_norm)],
+        by=[products, values * (c * B**2 * q), q_by_size],
     )
     have(
         2 * c * fit <= c**2 * B**2 + largest_norm,
@@ -178,29 +178,21 @@ def one_member() -> None:
 )
 def for_subsets() -> None:
     know(two_to_is_power(n)[N >= 1])
-    derive(p > 0, by=derive(Log(m) > 0))
+    derive(p > 0)
     mean_of_largest_norm()
     with suppose(for_any=[c]):
         with fix(s, N) as members:
             one_member()
-        total = derive(
-            2 * c * summation(s, N, sigma[s].T @ h[s]) <= N * (c**2 * B**2 + Exp(1) * moment),
-            by=[members, count(N) * (c**2 * B**2)],
-        )
         have(
             2 * c * (n * complexity) <= c**2 * B**2 + Exp(1) * moment,
-            by=total * (1 / N),
+            by=[members, count(N) * (c**2 * B**2)],
             why="averaging",
         )
     squared = have(
         (n * complexity) ** 2 <= B**2 * Exp(1) * moment,
         by=discriminant(n * complexity, B**2, Exp(1) * moment),
     )
-    root = derive(Eq(Sqrt(Exp(1) * ETA * p) ** 2, Exp(1) * ETA * p)) * (n * B**2 * R**2)
-    have(
-        for_subsets.shows,
-        by=root_of_both(complexity, B * R * Sqrt(Exp(1) * ETA * p), n, squared, root),
-    )
+    have(for_subsets.shows, by=root_of_both(complexity, B * R * Sqrt(Exp(1) * ETA * p), n, squared))
 
 
 for_subsets.tabulate_on(suprema.of_subsets)

@@ -1,10 +1,9 @@
 """What Theorems 2 and 3 could have said: reciprocals of q add up."""
 
 from verify.authoring import *
-from verify.library.optima import positive, tight
 from verify.library.reals import square
 from verify.library.sums import count, sum_below_largest
-from verify.library.svm import m, n, run_is_psd, t
+from verify.library.svm import m, n, t
 
 from ..kernel_sums import (
     MANY_KERNELS,
@@ -45,25 +44,20 @@ by_sum, by_max = q <= sum_of_q / m**2, q <= largest_q / m
     examples=[{n: 1, m: 2, Ks: [[[1]], [[1]]]}],
 )
 def sharp_sum() -> None:
-    know(run_is_psd(Ks, 1, m))
-    know(tight(combined), positive(combined))
-    with fix(t, m):
-        own = base.at(t, t, bases)
-        derive(base.q > 0, by=[tight(own), positive(own)])
+    derive(q > 0)
+    derive(each(t, m, base.q > 0))
     with fix(t, m) as tested:
-        know(tight(own))
         share = alpha_sum.T @ Ks[t] @ alpha_sum
-        competitor = own.beats(base.q / q * alpha_sum)
         have(
             q**2 / base.q <= share,
-            by=at_best_multiple(q, base.q, share, competitor, tight(combined) * (base.q / q)),
+            by=base.at(t, t, bases).beats(base.q / q * alpha_sum),
             why="base problem t, at a multiple of the sum's α",
         )
     added = have(q**2 * summation(t, m, 1 / base.q) <= q, by=tested, why="summing over t")
-    have(harmonic, by=added * (1 / q**2))
+    have(harmonic)
 
     with fix(t, m) as tangents:
         have(2 * m * q - base.q <= (m * q) ** 2 / base.q, by=square(m * q - base.q) * (1 / base.q))
-    means = have(m**2 * q <= sum_of_q, by=[tangents, count(m) * (2 * m * q), added * m**2])
-    have(by_sum, by=means * (1 / m**2))
+    have(m**2 * q <= sum_of_q, by=[tangents, count(m) * (2 * m * q), added * m**2])
+    have(by_sum)
     have(by_max, by=derive(m**2 * q <= m * largest_q, by=sum_below_largest(qs, m)) * (1 / m**2))

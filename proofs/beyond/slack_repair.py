@@ -2,8 +2,7 @@
 
 from verify.authoring import *
 from verify.library.optima import positive
-from verify.library.sums import count
-from verify.library.svm import HALF, C, i, m, n, run_is_psd, t
+from verify.library.svm import HALF, C, m, n, run_is_psd, t
 
 from ..kernel_sums import K_sum, Ks, alpha_sum, alphas
 from ..lemma_3 import lemma_3
@@ -37,23 +36,15 @@ def slack_repair() -> None:
     with fix(t, m) as tested:
         know(lemma_3(own.optimal), own.l1_is_total)
         factor, share = base.l1 / V, alpha_sum.T @ Ks[t] @ alpha_sum + C * slack / m
-        derive(factor > 0)
-        with fix(i, n):
-            derive(
-                factor * alpha_sum[i] <= m * C * (factor / m * xi_sum[i]),
-                by=derive(alpha_sum[i] <= C * xi_sum[i]) * factor,
-            )
         competitor = own.beats(factor * alpha_sum, factor / m * xi_sum)
-        spread = derive(Eq(m * C * slack / m**2, C * slack / m)) * (factor**2 / 2)
-        facts = [competitor, spread, combined.l1_is_total * factor]
         have(
             V**2 / base.l1 <= share,
-            by=at_best_multiple(V, base.l1, share, *facts),
+            by=at_best_multiple(V, base.l1, share, competitor),
             why="base problem t, at a multiple of the sum's α and ξ",
         )
-    pieces = derive(Eq(summation(t, m, C * slack / m), C * slack), by=count(m) * (C * slack / m))
+    pieces = derive(Eq(summation(t, m, C * slack / m), C * slack))
     added = have(
         V**2 * summation(t, m, 1 / base.l1) <= V, by=[tested, pieces], why="summing over t"
     )
     have(harmonic, by=added * (1 / V**2))
-    have(combined.q <= V, by=lemma_3(combined.optimal))
+    have(combined.q <= V)
