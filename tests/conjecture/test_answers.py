@@ -161,7 +161,20 @@ def test_an_unbounded_constant_comes_with_a_family(text):
         ("q(k1) <= 1", "starts with K", "k1"),
         ("q(K1, C=0) <= 1", "positive", "0"),
         ("q(K1) <= 1/(q(K1)-q(K1))", "always zero", "q(K1)-q(K1)"),
-        ("q(K1) <= c", "`best`", "c"),
+        ("q(K1+K2) <= q(K1)/2*n*w_t*sum(q(K[t]))", "whatever the index", "w"),
+        ("sum(i*q(K[i])) >= 0", "whatever the index", "i"),
+        ("2*ab <= a**2 + b**2", "one parameter", "a"),
+        ("a_1 == a1", "look alike", "a"),
+        ("q(K₁K₂) >= 0", "not multiplied.*check FILE.py", "K1*K2"),
+        ("q(K[1]) >= 0", "subset of points.*check FILE.py", "K[1]"),
+        ("q(sum(w[t]*K[t])) >= 0", "check FILE.py", "w[t]"),
+        ("q(K1+K2) <= q(K1)/2n", "add brackets", "q(K1)/2*n"),
+        ("q(K/2a) <= 1", "before its kernel", "K/2*a"),
+        ("q(sum(K1+K2)) >= 0", "runs over", "sum(K1+K2)"),
+        ("q(sqrt(a)*K1) <= q(K1)", "no square root", "sqrt(a)"),
+        ("q(K) <= m", "there are none", "m"),
+        ("margin(K, C=1) >= 0", "hard margin", "margin(K, C=1)"),
+        ("q(K, loss=hinge) >= 0", "needs its C", "q(K, loss=hinge)"),
         ("q(K1)**99 <= 1", "exponent", "99"),
         ("(q(K1)**4)**4 <= 1", "exponent", "4"),
         ("q(K1) <= 9**9**9", "exponent", "9"),
@@ -181,7 +194,7 @@ def test_a_mistake_is_pointed_at(text, message, pointed_at):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "q(K1)", "q(K1) = 1", "1 <= 2", "q(K1+K2 <= 1", "0 <= q(K1) <= 1", "q(2K1) <= 1",
+    ["", "q(K1)", "1 <= 2", "q(K1+K2 <= 1", "if q(K1) <= 1", "q(K1) <= 1 or q(K1) >= 1",
      "-" * 500 + "q(K1) <= 1",
      "(" * 900 + "q(K1)" + ")" * 900 + " <= 1", "q(K1) <= " + "1+" * 2000 + "1",
      "+".join(f"q({k}*K1)" for k in range(1, 30)) + " >= 0"],
@@ -271,7 +284,7 @@ def test_each_stated_limit_at_its_edge(at_the_limit, past_it):
 @pytest.mark.parametrize(
     "command, text",
     [
-        ("prove", "256*q(K1+K2+K3+K4)**4 <= q(K1)*q(K2)*q(K3)*q(K4)"),
+        ("prove", "q(K, C=C, loss=hinge) <= q(K, C=C+1, loss=hinge)"),
         ("best", "q(3*K1+3*K2)*q(K1+K2) <= c*(q(3*K2)+q(K1))*q(2*K2)"),
     ],
 )

@@ -39,7 +39,7 @@ from .candidates import slots
 from .constants import ConstantSearch
 from .deciding import Decision, Proof, decide
 from .families import UnboundedFamily
-from .model import Conjecture
+from .model import Conjecture, at_member
 from .reader import read
 
 SECONDS = 20
@@ -85,8 +85,7 @@ class Answer:
             if isinstance(meaning, Lambda):
                 members = span(1, self._instance[m])
                 found |= {
-                    x.name.replace("[t]", f"[{k}]", 1): value(call(meaning, k), self._instance)
-                    for k in members
+                    at_member(x.name, k): value(call(meaning, k), self._instance) for k in members
                 }
             else:
                 found[x.name] = value(meaning, self._instance)
@@ -113,9 +112,7 @@ class Answer:
         conjecture, order, kernels = self.conjecture, span(1, env.get(n, 0)), {}
         for name, k in slots(conjecture, env.get(m, 1)):
             entry = partial(env[conjecture.kernels[name].family], *[k] * bool(k))
-            kernels[name.replace("[t]", f"[{k}]")] = [
-                [str(entry(i, j)) for j in order] for i in order
-            ]
+            kernels[at_member(name, k)] = [[str(entry(i, j)) for j in order] for i in order]
         found: Json = {"kernels": kernels}
         if conjecture.parameters:
             found["parameters"] = {

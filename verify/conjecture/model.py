@@ -34,6 +34,11 @@ def sum_of(family: str) -> str:
     return f"sum({member_of(family)})"
 
 
+def at_member(name: str, member: int) -> str:
+    """A name such as q(K[t]), for one member of the family."""
+    return re.sub(r"(sum\(.*?\))|\[t\]", lambda found: found[1] or f"[{member}]", name)
+
+
 @dataclass(frozen=True)
 class KernelSum:
     """A weighted sum of matrices: kernels, I, the member t of a family, or the sum of a family."""
@@ -230,9 +235,7 @@ class Conjecture:
     @property
     def wording(self) -> list[str]:
         """Its hypotheses, in a few sentences."""
-        names = ", ".join(
-            f"{x} for t = 1 … m, with m ≥ 1," if "[" in x else x for x in self.kernels
-        )
+        names = ", ".join(f"{x} (t = 1 … m, m ≥ 1)" if "[" in x else x for x in self.kernels)
         over = [f"all labelled PSD matrices {names} of one size n ≥ 1" if names else "every n ≥ 1"]
         over += ["all labels ±1"] * self.has_bias
         over += [f"all real {', '.join(map(str, self.parameters))}"] * bool(self.parameters)

@@ -32,7 +32,7 @@ from .model import (
     member_of,
     sum_of,
 )
-from .spelling import in_python
+from .spelling import IMPLIED, in_python
 
 MAX_LENGTH, MAX_DEPTH, MAX_EXPONENT, MAX_SVMS, MAX_KERNELS, MAX_DIGITS = 2000, 60, 8, 24, 20, 90
 TOO_LARGE = f"this comes to a number with more than {MAX_DIGITS} digits above or below the line"
@@ -61,12 +61,14 @@ def read(text: Any, with_constant: bool = False) -> Conjecture:
         raise BadInput(
             f"the inequality has {len(text):,} characters, and the limit is {MAX_LENGTH:,}"
         )
+    if IMPLIED in text:
+        raise BadInput(f"there is no {IMPLIED} of matrices here{OWN_FILE}")
     return _Reader(in_python(text), with_constant).read()
 
 
 class _Reader:
     def __init__(self, text: str, with_constant: bool) -> None:
-        self.text, self.with_constant = text, with_constant
+        self.source, self.text, self.with_constant = text, text.replace(IMPLIED, "*"), with_constant
         self.quantities: dict[Quantity, None] = {}
         self.spellings: dict[str, str] = {}
         self.assumed: dict[
@@ -85,7 +87,7 @@ class _Reader:
         if stray := re.search(r"[^\w .,()\[\]+*/<>=!-]", self.text, re.ASCII):
             self.fail(
                 stray.start(),
-                f"the character {stray[0]!r} has no meaning here{OWN_FILE * (stray[0] in '@:')}",
+                f"the character {stray[0]!r} has no meaning here{OWN_FILE * (stray[0] == ':')}",
             )
         conditional = re.fullmatch(r"if (.*?),? then (.*)", self.text)
         if not conditional and (word := re.search(r"\b(if|then)\b", self.text)):
@@ -122,17 +124,37 @@ class _Reader:
             self.with_constant,
         )
         if not found.has_family and any(m in x.free for x in (conclusion, *assumed)):
-            self.fail(
-                re.search(r"\bm\b", self.text).start(),
-                "m counts the kernels K[t], and there are none",
-            )  # type: ignore[union-attr]
-        if found.has_family and "t" in (each_one.name for each_one in found.parameters):
-            self.fail(0, "t is the index of K[t], so a parameter needs another name")
+            self.fail(self.place_of("m"), "m counts the kernels K[t], and there are none")
+        self.check_names([found.as_typed(x) for x in found.parameters])
         return found
+
+    def place_of(self, name: str) -> int:
+        return max(
+            0, *(x.start() for x in re.finditer(rf"\b{re.escape(name)}\b(?!\])", self.text)), 0
+        )
+
+    def check_names(self, parameters: list[str]) -> None:
+        """Refuse a parameter that was more likely meant as an index, a product or another's name."""
+        index = self.spellings.get("[")
+        for name in parameters:
+            others = [x for x in parameters if x != name]
+            if index and (name in (index, "t") or name.endswith(f"_{index}")):
+                self.fail(
+                    self.place_of(name),
+                    f"{name} would be one number, whatever the index is{OWN_FILE}",
+                )
+            if name.replace("_", "") in (x.replace("_", "") for x in others):
+                self.fail(
+                    self.place_of(name), f"{name} and another name look alike; spell them one way"
+                )
+            if re.fullmatch(f"({'|'.join([*others, 'n', 'm'])}){{2,}}", name):
+                self.fail(
+                    self.place_of(name), f"{name} would be one parameter; a product is written a*b"
+                )
 
     def parsed(self, start: int, end: int) -> ast.expr:
         """A part of the text, with its places counted in the whole."""
-        source = f"({' ' * (start - 1)}{self.text[start:end]})" if start else self.text
+        source = f"({' ' * (start - 1)}{self.source[start:end]})" if start else self.source
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(source, mode="eval").body
@@ -149,6 +171,20 @@ class _Reader:
             parts = getattr(node, "elts", None) or getattr(node, "values", [])
             if parts:
                 return [x for part in parts for x in self.relations(part, is_hypothesis)]
+        if is_hypothesis and [type(x) for x in getattr(node, "ops", [])] == [ast.NotEq]:
+            return [
+                Not(
+                    Eq(
+                        *(
+                            self.term(x, 0)
+                            for x in ast.iter_child_nodes(node)
+                            if isinstance(x, ast.expr)
+                        )
+                    )
+                )
+            ]
+        if isinstance(node, ast.BoolOp):
+            self.fail(node, f"there is no `or` here{OWN_FILE}")
         if not isinstance(node, ast.Compare) or not all(type(x) in COMPARISONS for x in node.ops):
             self.fail(node, "write a comparison with <=, >=, ==, < or >, as in q(K1+K2) <= q(K1)")
         sides, found = [node.left, *node.comparators], []
@@ -190,7 +226,11 @@ class _Reader:
                 return base**exponent if exponent >= 0 else 1 / self.divisor(left, base**-exponent)
             case ast.BinOp(left, ast.Div(), right):
                 return self.term(left, depth + 1) / self.divisor(right, self.term(right, depth + 1))
-            case ast.BinOp(left, ast.Mult(), right):
+            case ast.BinOp(ast.BinOp(_, ast.Div()) as left, ast.MatMult()) if (
+                left.col_offset == node.col_offset
+            ):
+                self.fail(node, "this product may be above the line or below it; add brackets")
+            case ast.BinOp(left, ast.Mult() | ast.MatMult(), right):
                 return self.term(left, depth + 1) * self.term(right, depth + 1)
             case ast.BinOp(_, ast.Add() | ast.Sub()):
                 parts = [(self.term(part, depth + 1), minus) for part, minus in _summands(node)]
@@ -204,6 +244,8 @@ class _Reader:
                     node,
                     f"a kernel stands inside q(…), l1(…), margin(…) or trace(…), as in q({name})",
                 )
+            case ast.Subscript():
+                self.fail(node, f"only a kernel has an index{OWN_FILE}")
             case ast.Name(name):
                 return self.parameter(name, node)
         self.fail(node, "this has no meaning here; there are + - * / and whole powers")
@@ -236,7 +278,7 @@ class _Reader:
         if name.lower() not in ("sqrt", *OVER_A_FAMILY) or node.keywords:
             self.fail(
                 node.func,
-                "unknown function; there are q, l1, margin, trace, sqrt, sum, max and min",
+                "unknown function; there are q, l1, margin, trace, sqrt, sum, max and min, and a product has *",
             )
         if name.lower() in ("max", "min") and len(arguments) > 1:
             terms = [self.term(operand, depth + len(arguments)) for operand in arguments]
@@ -360,12 +402,12 @@ class _Reader:
             self.fail(node, f"a weight or a C has only numbers and parameters{OWN_FILE}")
         if self.with_constant and CONSTANT in term.free:
             self.fail(node, "`best` cannot have c in a weight or a C")
+        if any(isinstance(x, Sqrt) for x in subterms([term])):
+            self.fail(node, "a weight or a C has no square root; write a**2 for what is under it")
         if term.free:
             self.assume(term > 0 if strict else term >= 0)
             return term
-        if not isinstance(size := self.size_of(node, term), int | fmpq):
-            self.fail(node, "a weight or a C that is a number must be rational")
-        if size < 0 or (strict and size == 0):
+        if (size := self.size_of(node, term)) < 0 or (strict and size == 0):
             self.fail(node, complaint)
         return as_term(size)
 
@@ -402,6 +444,8 @@ class _Reader:
             case ast.Call(ast.Name("sum"), [summand], []):
                 with self.over_a_family(node):
                     weights = self.kernel(summand, depth + 1)
+                if not any(name.endswith("]") for name in weights):
+                    self.fail(node, "sum runs over the kernels K[t]; add others with +")
                 return _added(
                     [
                         {sum_of(x[:-3]): w} if x.endswith("]") else {x: _times(m, w)}
@@ -413,8 +457,12 @@ class _Reader:
                 for part in (part for part, minus in parts if minus):
                     self.fail(part, "a kernel's weight cannot be negative")
                 return _added([self.kernel(part, depth + 1) for part, _ in parts])
-            case ast.BinOp(left, ast.Mult() | ast.Div() as sign, right):
-                if isinstance(sign, ast.Mult) and not _is_matrix(left):
+            case ast.BinOp(left, ast.Mult() | ast.MatMult() | ast.Div() as sign, right):
+                if isinstance(sign, ast.MatMult) and _is_matrix(left) and not _is_matrix(right):
+                    self.fail(
+                        node, "write a weight before its kernel, with brackets round a divisor"
+                    )
+                if not isinstance(sign, ast.Div) and not _is_matrix(left):
                     left, right = right, left
                 if _is_matrix(right):
                     self.fail(

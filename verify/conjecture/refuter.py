@@ -31,6 +31,7 @@ TWO_POINTS: list[Shape] = [
 SHAPES_TRIED = 1500
 
 
+MAX_LEAST_SIZE = 12  # that a hypothesis such as n ≥ 3 may ask for
 MEMBERS = [2, 1, 2, 3, 2, 5, 12]  # of a family
 
 
@@ -69,7 +70,8 @@ def equal_kernels(conjecture: Conjecture, size: int = 1) -> Iterator[Candidate]:
 
 def simple_instances(conjecture: Conjecture, count: int) -> Iterator[Candidate]:
     """Equal kernels at each scale, and then this many at random, with the fewest points that matter."""
-    size = 1 + conjecture.has_bias
+    sizes = range(1 + conjecture.has_bias, MAX_LEAST_SIZE + 1)
+    size = next((x for x in sizes if any(equal_kernels(conjecture, x))), sizes[0])
     for start in islice(equal_kernels(conjecture, size), 3):
         yield from map(start.scaled, SCALES)
     yield from drawn(conjecture, size, count)

@@ -4,31 +4,29 @@ import re
 
 from ..notation.letters import GREEK
 
-SIGNS = {
-    "≤": "<=",
-    "≥": ">=",
-    "⪯": "<=",
-    "⪰": ">=",
-    "−": "-",
-    "·": "*",
-    "×": "*",
-    "^": "**",
-    "√": "sqrt",
-}
-SIGNS |= {letter: name for name, letter in GREEK.items()} | {"λ": "lam"}
-SIGNS |= dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))
+IMPLIED = "@"  # stands for the * that a product such as 2K1 leaves out
+_SIGNS = {"≤": "<=", "≥": ">=", "⪯": "<=", "⪰": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*"}
+_SIGNS |= {"^": "**", '"': ""} | dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))
+_NAMES = {letter: name for name, letter in GREEK.items()} | {"λ": "lam"}
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-_NUMBER = r"(?<![\w.])(?>[0-9.]+(?:[eE][-+]?[0-9]+)?)"
+_NUMBER = r"(?>(?:[0-9]|\.[0-9])[0-9.]*(?:[eE][-+]?[0-9]+)?)"
+_GREEK = f"[{''.join(_NAMES)}](?>_?[0-9]*)"
+_FACTOR = rf"(?!(?:and|or|then)\b)(?=[A-Za-z(√{''.join(_NAMES)}])"
 
 
 def in_python(text: str) -> str:
-    """The text with ASCII signs, a * in each product such as 2K1, and == for an equation's =."""
+    """The text with ASCII signs and names, with == for an equation's =, and with products marked."""
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: "**" + power[0].translate(_RAISED), text)
-    text = " ".join(text.translate(str.maketrans(SIGNS)).split())
-    text = re.sub(r"\blambda\b", "lam", text)  # a keyword of Python's
-    text = re.sub(rf"({_NUMBER}|\)) ?(?!(?:and|then)\b)(?=[A-Za-z(])", r"\1*", text)
-    depth, pieces = 0, []
-    for piece in re.split(r"([<>=!]+|[()])", text):
-        depth += (piece == "(") - (piece == ")")
-        pieces.append("==" if piece == "=" and depth == 0 else piece)
-    return "".join(pieces)
+    text = " ".join(text.translate(str.maketrans(_SIGNS)).split())
+    text = re.sub(r"^If\b", "if", text)
+    text = re.sub(rf"((?<![\w.]){_NUMBER}|\)|{_GREEK}) ?{_FACTOR}", rf"\1{IMPLIED}", text)
+    text = re.sub(rf"(?<=[0-9])(?=K)|(?<=\w)(?=[√{''.join(_NAMES)}])", IMPLIED, text)
+    text = re.sub(r"\blambda(?![a-z])", "lam", text.translate(str.maketrans(_NAMES)))  # a keyword
+    text = re.sub(rf"√({_NUMBER}|\w+(?:\([^()]*\))?)(?![\w(])", r"sqrt(\1)", text).replace(
+        "√(", "sqrt("
+    )
+    return re.sub(
+        r"(, ?(?:C|loss|bias) ?=(?=[^()]*(?:\([^()]*\)[^()]*)*\)))|(?<![<>=!])=(?![<>=])",
+        lambda x: x[1] or "==",
+        text,
+    )

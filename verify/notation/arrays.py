@@ -217,6 +217,11 @@ class Array:
     def __truediv__(self, scalar: Any) -> Array:
         return entrywise(self.shape, lambda *at: self[at] / scalar, self, scalar)
 
+    def __matmul__(self, vector: Array) -> Array:
+        if len(self.shape) != 2:
+            raise Rejected("write the dot product as u.T @ v")
+        return entrywise(self.shape[:1], lambda row: dot(self[row], vector), self, vector)
+
     def __ge__(self, other: Any) -> Term:
         return self.entries_satisfy(lambda mine, theirs: mine >= theirs, other)
 

@@ -10,7 +10,7 @@ from ..logic.rules import Theorem, assume, combine, discharge, generalise
 from ..logic.substitution import fresh, substitute, unfold
 from ..logic.terms import Eq, Largest, Number, Sum, Term, Variable
 from ..notation.arrays import real
-from ..notation.structure import is_abbreviated, subterms, with_replaced, written_out
+from ..notation.structure import is_abbreviated, subterms, written_out
 from ..tactics.derived import ONE, rewritten_by, stated_as, use
 from .setting import Known
 
@@ -66,9 +66,15 @@ class Names:
                 inputs = ONE, self.definition(name), Number(sign), equation.fact.theorem
                 yield combine(Eq(written_out(rest), name), *inputs)
 
+    def named(self, term: Term) -> Term:
+        """The term with the names in place of their sums, except under a binder."""
+        if term in self.spellings or not term.args or not isinstance(term.sort, str):
+            return self.spellings.get(term, term)
+        return type(term)(*map(self.named, term.args))
+
     def restated(self, theorem: Theorem) -> Theorem:
         """The theorem with the names in place of their sums."""
-        pattern = with_replaced(theorem.formula, self.spellings)
+        pattern = self.named(theorem.formula)
         if pattern == theorem.formula:
             return theorem
         equations = {x: self.definition(x) for x in self.meanings if x in pattern.free}

@@ -18,6 +18,7 @@ from ..logic.terms import (
     FALSE,
     Eq,
     Implies,
+    Inverse,
     Largest,
     Lt,
     Number,
@@ -29,7 +30,7 @@ from ..logic.terms import (
 )
 from ..notation.abbreviations import norm1, trace
 from ..notation.arrays import Array, dot, form, integer, tabulate
-from ..notation.structure import is_abbreviated, subterms, with_replaced, written_out
+from ..notation.structure import is_abbreviated, subterms, written_out
 from ..tactics.derived import ONE, difference, for_each, use
 from ..tactics.facts import Fact
 from ..tactics.goals import at_index, prove
@@ -82,6 +83,7 @@ class SearchProblem:
         self._name_sums(goal, hypotheses)
         self._bound_sums_and_maxima(written)
         self._strengthen_signs()
+        self._sign_denominators([self.goal, *(x.formula for x in current().scope.relations)])
         if attained:
             self._bound_terms_at(state.scope.indices[-1].first.second)
 
@@ -178,7 +180,7 @@ class SearchProblem:
                 is_wanted = is_curved or formula.second == FALSE or scopes.has_sum(normal(part))
                 if is_wanted or (self.svms and single_atom(part, equations)):
                     names.add(part)
-        self.goal = with_replaced(goal, names.spellings)
+        self.goal = names.named(goal)
         for name, meaning in names.meanings.items():
             know(Fact(names.definition(name)))
             with suppress(Stuck):
@@ -243,6 +245,13 @@ class SearchProblem:
         every = term_below_sum(terms, self.count, Fact(signs)).theorem
         scope = scopes.inner if at == index else scopes.outer
         return prove(terms[at] <= bound, scope, [at_index(every, at, scope)])
+
+    def _sign_denominators(self, relations: Sequence[Term]) -> None:
+        """That a denominator such as 1 − μ/L is positive, where a routine step shows it."""
+        for atom in list(atoms_within(list(map(difference, relations)))):
+            if isinstance(atom, Inverse) and not positivity(atom, current().scope):
+                with suppress(Stuck):
+                    derive(atom.first > 0)
 
     def _bound_terms_at(self, at: Term) -> None:
         """At an index that is fixed, each term of a sum of nonnegative terms is at most the sum."""

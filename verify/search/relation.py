@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -26,7 +26,7 @@ from ..tactics.facts import Fact
 from ..tactics.positivity import operator_facts, positivity
 from ..tactics.scope import Scope
 from ..tactics.steps import derive
-from .ring import Laurent, Powers, Ring, times
+from .ring import Laurent, Powers, Ring, atoms_in, times
 from .setting import InnerProduct, Known, Scopes, atoms_of, atoms_within, within
 from .sums_of_squares import Decomposition, SquareOf, decompositions
 from .support import Gram, Growth, Reach, Support, shifted
@@ -37,9 +37,6 @@ REACHES = [
     [Reach(5, 1), Reach(3, 1, any_divisor=True), Reach(4, 2, partners=1)],
     [Reach(4, 2, True, 1), Reach(5, 2, partners=2), Reach(5, 3, True, 2)],
 ]
-import os
-
-QUIET = () if os.environ.get("LOUD") else (Rejected,)
 NORM_REACHES = [Reach(3, 2), Reach(4, 2), Reach(3, 2, any_divisor=True)]
 MAX_FACTORS = 6  # inequalities between numbers, by which other facts are multiplied
 ROUNDINGS = 3  # exact decompositions that are offered to the checker, for one support
@@ -69,6 +66,7 @@ class Certificates:
         self.norm_bounds = norm_bounds
         self.scopes, self.goal, self.products, self.names = scopes, goal, products, names
         self.ring, self.strict = Ring(scopes), isinstance(head_form(goal), Lt)
+        self.ring.of(normal_difference(head_form(goal)))  # so that its root, if any, is the ring's
         self.relations = [*relations, *self._of_operators([goal, *(x.formula for x in relations)])]
         pending = [each for each in self.relations if each.kind is Eq]
         while len(pending) > len(pending := [x for x in pending if not self.ring.eliminate(x)]):
@@ -112,26 +110,38 @@ class Certificates:
         sums = max(sum(bool(self.scopes.summand(x)) for x in monomial) for monomial in monomials)
         return sums == 0 or (sums == 1 and self.scopes.index not in known.formula.free)
 
-    def _growth(
-        self, extra: Sequence[Known], is_factor: Callable[[Laurent], bool], mixes: bool = True
-    ) -> Growth:
-        """From the relations, and their products with those inequalities that are factors."""
-        facts = self._distinct([*extra, *self.relations])
+    def _relevant(self, facts: dict[Known, Laurent]) -> dict[Known, Laurent]:
+        """Those that a chain of shared atoms joins to the goal."""
+        grams = (Gram(self.ring, each, None, False) for each in self.products)
+        links = [*facts.values(), *(gram.entry(a, a) for gram in grams for a in range(gram.size))]
+        pending, reached = list(map(atoms_in, links)), atoms_in(self.polynomial)
+        while joined := [each for each in pending if each & reached]:
+            reached, pending = reached.union(*joined), [x for x in pending if x not in joined]
+        return {x: terms for x, terms in facts.items() if not reached or atoms_in(terms) & reached}
+
+    def _growth(self, denial: Known | None = None, bounds: Sequence[Known] = ()) -> Growth:
+        """From the relations, and their products with a few inequalities between numbers.
+
+        With the goal's `denial`, any such inequality will do. With `bounds`, squares mix no vectors.
+        """
+        facts = self._relevant(self._distinct([*filter(None, [denial]), *self.relations, *bounds]))
+        is_factor = self._is_on_numbers if denial else self._is_on_parameters
         plain = (x for x in facts if x.kind is not Eq and not self.scopes.has_sum(x.polynomial))
         factors = [x for x in plain if is_factor(facts[x])][:MAX_FACTORS]
         others = (x for x in facts if x not in factors)
         pairs = [*combinations_with_replacement(factors, 2), *product(factors, others)]
-        facts |= self._distinct([self._product(*pair) for pair in pairs])
-        grams = [
-            Gram(self.ring, *pair, mixes)
-            for pair in product([None, *self.products], [None, *factors])
-        ]
-        one = Known(Lt(0, 1), lambda: Fact(combine(Lt(0, 1))))
+        products = {self._product(*pair): pair[1] for pair in pairs}
+        facts |= self._distinct(list(products))
+        if self.strict or denial:
+            facts[Known(Lt(0, 1), lambda: Fact(combine(Lt(0, 1))))] = {(): fmpq(1)}
+        choices = product([None, *self.products], [None, *factors])
+        grams = [Gram(self.ring, inner, factor, mixes=not bounds) for inner, factor in choices]
         return Growth(
-            self.ring,
-            facts | ({one: {(): fmpq(1)}} if self.strict or (extra and mixes) else {}),
-            grams,
+            self.ring, facts, grams, {*bounds, *(x for x in products if products[x] in bounds)}
         )
+
+    def _is_on_numbers(self, terms: Laurent) -> bool:
+        return all(map(self.ring.is_multiplier, terms))
 
     def _product(self, factor: Known, fact: Known) -> Known:
         kind = Eq if fact.kind is Eq else Lt if fact.kind is factor.kind is Lt else Le
@@ -153,7 +163,7 @@ class Certificates:
 
     @cached_property
     def growth(self) -> Growth:
-        return self._growth([], self._is_on_parameters)
+        return self._growth()
 
     def directly(self, effort: int) -> tuple[Theorem, list[Summand]] | None:
         """The goal as a sum of facts and squares."""
@@ -163,9 +173,7 @@ class Certificates:
         """The same from the optima's bounds on norms, with squares only of numbers."""
         if not (bounds := list(self.norm_bounds)):
             return None
-        return self._first(
-            self._growth(bounds, self._is_on_parameters, mixes=False), NORM_REACHES[: effort + 1]
-        )
+        return self._first(self._growth(bounds=bounds), NORM_REACHES[: effort + 1])
 
     def _first(
         self, growth: Growth, reaches: Sequence[Reach]
@@ -173,19 +181,17 @@ class Certificates:
         for reach, shift in product(reaches, self.shifts(self.polynomial)):
             goal = shifted(self.polynomial, shift)
             for found in self._decompositions(goal, growth.grown(list(goal), reach), self.strict):
-                with suppress(*QUIET):
+                with suppress(Rejected):
                     return self._added_up(self.goal, found, times((), shift, -1))
         return None
 
     def absurdly(self, denial: Theorem, effort: int) -> tuple[Theorem, list[Summand]] | None:
         """0 < 0, from the goal's denial and products of two facts."""
-        growth = self._growth(
-            [Known.of(denial)], lambda terms: all(map(self.ring.is_multiplier, terms))
-        )
+        growth = self._growth(Known.of(denial))
         seeds = list(dict.fromkeys([(), *self.polynomial]))
         for reach in (Reach(1, 2), Reach(3, 2))[: 1 + (effort > 1)]:
             for found in self._decompositions({}, growth.grown(seeds, reach), strict=True):
-                with suppress(*QUIET):
+                with suppress(Rejected):
                     return self._added_up(Lt(0, 0), found, ())
         return None
 
@@ -204,15 +210,6 @@ class Certificates:
     def _decompositions(
         self, goal: Laurent, support: Support, strict: bool
     ) -> Iterator[Decomposition]:
-        if os.environ.get("V"):
-            p = support.pruned(goal)
-            print(
-                "goal",
-                self.ring.term(goal),
-                len(support.multiples),
-                len(support.scaled),
-                p and (len(p.multiples), len(p.scaled), p.unknowns),
-            )
         if (pruned := support.pruned(goal)) is not None and (goal, pruned) not in self._tried:
             self._tried.append((goal, pruned))
             yield from islice(decompositions(goal, pruned, self.ring, strict), ROUNDINGS)

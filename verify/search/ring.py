@@ -48,6 +48,11 @@ def halved(powers: Powers) -> Powers:
     return tuple((atom, power // 2) for atom, power in powers)
 
 
+def atoms_in(polynomial: Laurent) -> set[int]:
+    """The numbers of its atoms."""
+    return {atom for powers in polynomial for atom, _ in powers}
+
+
 def multiplied(left: Laurent, right: Laurent) -> Laurent:
     """The product of two polynomials."""
     return added((times(a, b), x * y) for a, x in left.items() for b, y in right.items())

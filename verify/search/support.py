@@ -6,7 +6,7 @@ They are grown from the goal's monomials outwards, and those that nothing could 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
@@ -17,7 +17,7 @@ from flint import fmpq
 from ..logic.normal import normal
 from ..logic.terms import Eq, Sqrt
 from ..notation.abbreviations import total
-from .ring import Laurent, Powers, Ring, halved, multiplied, times
+from .ring import Laurent, Powers, Ring, atoms_in, halved, multiplied, times
 from .setting import InnerProduct, Known
 
 MAX_PRODUCTS = 6000  # before pruning
@@ -138,12 +138,21 @@ class Support:
 
 
 class Growth:
-    """Grows the support of certificates from these facts and inner products."""
+    """Grows the support of certificates from these facts and inner products.
 
-    def __init__(self, ring: Ring, facts: dict[Known, Laurent], grams: Sequence[Gram]) -> None:
-        self.ring, self.facts = ring, facts
-        self.numbers = [gram for gram in grams if not gram.product]
+    A fact that mixes two vectors, or is among the `waiting`, is used only once its inner products appear.
+    """
+
+    def __init__(
+        self,
+        ring: Ring,
+        facts: dict[Known, Laurent],
+        grams: Sequence[Gram],
+        waiting: Collection[Known] = (),
+    ) -> None:
+        self.ring, self.facts, self.waiting = ring, facts, waiting
         self.summed = {fact for fact in facts if ring.scopes.has_sum(fact.polynomial)}
+        self.counts = atoms_in(ring.of(normal(ring.scopes.count)))  # each sum has this factor
         self.degrees = {x: 2 for x, atom in enumerate(ring.atoms) if isinstance(atom, Sqrt)}
         # A monomial is looked up by its inner products.
         self.diagonals: dict[Powers, list[tuple[Gram, int, Powers]]] = defaultdict(list)
@@ -152,11 +161,15 @@ class Growth:
                 for powers in gram.entry(a, a):
                     self.diagonals[self._products_in(powers)].append((gram, a, powers))
         self.terms: dict[Powers, list[tuple[Known, Powers]]] = defaultdict(list)
-        for fact, terms in facts.items():
+        for fact, terms in list(facts.items()):
             keys = {powers: self._products_in(powers) for powers in terms}
             mixes_vectors = any(key and key not in self.diagonals for key in keys.values())
+            if mixes_vectors and not any(gram.mixes for gram in grams):
+                del facts[fact]
+                continue
+            waits = mixes_vectors or (fact in waiting and any(keys.values()))
             for powers, key in keys.items():
-                if key or not mixes_vectors:  # such a fact waits for its inner products to appear
+                if key or not waits:
                     self.terms[key].append((fact, powers))
 
     def _products_in(self, powers: Powers) -> Powers:
@@ -194,7 +207,7 @@ class Growth:
                     for other in block if new.gram.product or reach.any_divisor else [new]:
                         reached.update(dict.fromkeys(new.times(other)))
 
-        for fact in self.facts:
+        for fact in (x for x in self.facts if x not in self.waiting):
             add_multiple(Multiple(fact, ()))
         done, lent = 0, 0
         for turn in range(reach.rounds + 1):
@@ -220,7 +233,7 @@ class Growth:
     def _divides(self, divisor: Powers, powers: Powers, reach: Reach) -> bool:
         if reach.any_divisor or self._products_in(divisor):
             return True
-        return dict(divisor).keys() <= dict(powers).keys()
+        return dict(divisor).keys() <= dict(powers).keys() | self.counts
 
     def _is_allowed(self, multiple: Multiple) -> bool:
         fact, multiplier = multiple

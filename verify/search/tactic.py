@@ -29,11 +29,11 @@ from ..logic.terms import (
     Forall,
     Implies,
     Inverse,
-    Lambda,
     Le,
     Max,
     Mul,
     Not,
+    Rejected,
     Sqrt,
     Term,
     Variable,
@@ -104,7 +104,7 @@ def search(goal: Term, scope: Scope, efforts: Sequence[int]) -> tuple[Theorem, l
         _instantiate(goal)
         found.append(_proved(goal, efforts))
 
-    with suppress(NoProof):
+    with suppress(NoProof, Rejected):
         state.run(body, [])
         return found[0], state.lines
     return None
@@ -112,30 +112,20 @@ def search(goal: Term, scope: Scope, efforts: Sequence[int]) -> tuple[Theorem, l
 
 def _instantiate(goal: Term) -> None:
     """Use each implication whose premise holds, and each "for each" at the indices that occur."""
-    scope = current().scope
-    relations = [goal, *(x.formula for x in scope.relations)]
-    entries = (
-        x
-        for x in subterms(relations, in_definitions=False)
-        if isinstance(x, Apply) and isinstance(x.first, Variable)
-    )
-    indices = (
-        at
-        for x in entries
-        for at in x.args[1:]
-        if at.sort == INTEGER and at.free <= scope.variables | goal.free
-    )
-    bound = {
-        x for part in subterms(relations) if isinstance(part, Lambda) for x in part.variables
-    } - And(*relations).free
-    for at in list(dict.fromkeys(x for x in indices if not x.free & bound))[:MAX_INSTANCES]:
-        for theorem in scope.ranged:
-            with suppress(Stuck):
-                know(Fact(at_index(theorem, at, scope)))
     for theorem in current().scope.known:
         if isinstance(formula := unfold(theorem.formula), Implies) and formula.second != FALSE:
             with suppress(Stuck):
                 know(Fact(use(theorem, prove(formula.first, current().scope))))
+    scope = current().scope
+    relations = And(goal, *(x.formula for x in reversed(scope.relations)))
+    parts = subterms([relations], in_definitions=False)
+    entries = (x for x in parts if isinstance(x, Apply) and isinstance(x.first, Variable))
+    indices = (at for x in entries for at in x.args[1:] if at.sort == INTEGER)
+    fixed = dict.fromkeys(written_out(normal(x)) for x in indices if x.free <= relations.free)
+    for at in list(fixed)[:MAX_INSTANCES]:
+        for theorem in scope.ranged:
+            with suppress(Stuck):
+                know(Fact(at_index(theorem, at, scope)))
 
 
 @contextmanager
@@ -145,11 +135,7 @@ def _undone_on_failure() -> Iterator[None]:
     scope, lines, contexts = state.scope, len(state.lines), len(state.contexts)
     try:
         yield
-    except (NoProof, Stuck) as e:
-        import os
-
-        if os.environ.get("LOUD") and isinstance(e, Stuck):
-            raise
+    except (NoProof, Rejected):
         state.scope = scope
         del state.lines[lines:], state.contexts[contexts:]
 
@@ -208,18 +194,15 @@ class Cases:
         question, split = next(
             ((x, f) for x, f in self._questions(goal) if x not in decided), (None, None)
         )
-        squared = _sides_to_square(goal) if self.squarings < MAX_SQUARINGS else None
-        with _undone_on_failure():
-            return self._without_cases(
-                goal, 0 if squared or isinstance(question, Max) else self.effort
-            )
-        if squared:
+        attempts = [
+            partial(self._without_cases, goal, 0 if isinstance(question, Max) else self.effort)
+        ]
+        if self.squarings < MAX_SQUARINGS and (sides := _sides_to_square(goal)):
+            squared = replace(self, squarings=self.squarings + 1)
+            attempts.insert(self.squarings, partial(squared._by_squaring, goal, *sides, decided))
+        for attempt in attempts:
             with _undone_on_failure():
-                return replace(self, squarings=self.squarings + 1)._by_squaring(
-                    goal, *squared, decided
-                )
-            with _undone_on_failure():
-                return self._without_cases(goal, self.effort)
+                return attempt()
         self.count += 1
         if question is None or split is None or self.count > MAX_CASES:
             raise NoProof

@@ -191,7 +191,7 @@ def suppose(*premises: Term, for_any: Sequence[Operand] = ()) -> Block:
     )
     variables, words = list(map(variable_of, for_any)), "Suppose"
     if variables:
-        words = f"For any {', '.join(map(text, variables))}{' with' * bool(premises)}"
+        words = f"For any {', '.join(map(text, variables))}{' with' * (premise != And())}"
     inner = scope.knowing([rules.assume(premise)])
     return Block(words, premise, Context(variables, premise, scope), inner)
 
