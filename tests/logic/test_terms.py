@@ -208,3 +208,18 @@ def test_a_family_may_mix_its_arguments():
 
 def test_an_array_gets_to_scale_itself():
     assert x.__mul__(type("Array", (), {"family": f})()) is NotImplemented
+
+
+def test_equal_terms_are_equal_even_if_one_has_left_the_cache():
+    def anew(term, rank=None):
+        twin = t._new_node(type(term), term.label, term.args)
+        twin.rank = term.rank if rank is None else rank
+        return twin
+
+    assert anew(x + y) is not x + y and anew(x + y) == x + y and anew(x) == x
+    assert anew(x + y, (y + x).rank) != y + x and anew(x, y.rank) != y
+    assert anew(x + y, (x * y).rank) != x * y and anew(x, 0) != x
+
+
+def test_a_sympy_expression_is_admitted():
+    assert t.as_term(sympy.Symbol("x") + 1) == x + 1

@@ -147,10 +147,7 @@ def test_a_step_is_searched_for_and_its_facts_are_shown():
         lambda: have(2 * (u.T @ v) <= squared_norm(u) + squared_norm(v)),
     )
     assert result.verdict == "proved"
-    assert [str(line.formula) for line in result.notes.parts[0].lines][0] in (
-        "‖u − v‖² ≥ 0",
-        "‖v − u‖² ≥ 0",
-    )
+    assert str(result.notes.parts[0].lines[0].formula) in ("‖u − v‖² ≥ 0", "‖v − u‖² ≥ 0")
 
 
 def test_a_witness_can_be_given():

@@ -319,5 +319,8 @@ def _claim(
 ) -> Claim:
     claim, statement = Claim(name, title), conjecture.statement
     part = claim.conjectures(given=statement.given, shows=statement.shows, examples=examples)
-    part.body, part.is_searched = proof and proof.as_body, False  # the search has been made
+    part.body, part.is_searched = (
+        proof.as_body if proof else None,
+        False,
+    )  # the search has been made
     return claim

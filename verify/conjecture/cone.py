@@ -120,7 +120,7 @@ def _form(term: Term, owners: dict[Any, int], reciprocal: bool, spare: int) -> F
     forms: dict[frozenset[Any], dict[int, fmpq]] = {}
     for (powers, coefficient), a in product(terms, range(count)):
         rest = frozenset(pair for pair in {**powers, a: powers[a] - step}.items() if pair[1])
-        forms.setdefault(rest, Counter())[a] += coefficient  # type: ignore[arg-type]
+        forms.setdefault(rest, Counter())[a] += coefficient
     best = max(forms.values(), key=len, default={})
     needed = len({frozenset(powers.items()) for powers, _ in terms}) - spare
     return [best.get(a, fmpq(0)) for a in range(count)] if best and len(best) >= needed else None

@@ -278,7 +278,7 @@ class _Reader:
         if name.lower() not in ("sqrt", *OVER_A_FAMILY) or node.keywords:
             self.fail(
                 node.func,
-                "unknown function; there are q, l1, margin, trace, sqrt, sum, max and min, and a product has *",
+                "unknown function, or a missing *; there are q, l1, margin, trace, sqrt, sum, max, min",
             )
         if name.lower() in ("max", "min") and len(arguments) > 1:
             terms = [self.term(operand, depth + len(arguments)) for operand in arguments]
@@ -322,7 +322,7 @@ class _Reader:
             self.fail(node, "the sign of this number cannot be told")
 
     def divisor(self, node: ast.expr, term: Term) -> Term:
-        if normal(term) == 0 or (not term.free and not self.size_of(node, term) != 0):
+        if normal(term) == 0 or (not term.free and not abs(self.size_of(node, term)) > 0):
             self.fail(node, "this denominator is always zero")
         if self.with_constant and term.free == {CONSTANT}:
             if term != CONSTANT:
@@ -396,7 +396,7 @@ class _Reader:
         return words[0] if node is None else ast.unparse(node)
 
     def weight(self, node: ast.expr, depth: int, complaint: str, strict: bool = False) -> Term:
-        """A number that must not be negative, or an expression in the parameters that is assumed not to be."""
+        """A nonnegative number, or an expression in the parameters that is assumed to be one."""
         term = self.term(node, depth)
         if term.free & {t, *(quantity.variable for quantity in self.quantities)}:
             self.fail(node, f"a weight or a C has only numbers and parameters{OWN_FILE}")
@@ -436,7 +436,7 @@ class _Reader:
                 if not isinstance(index, ast.Name) or not self.in_family:
                     self.fail(
                         node,
-                        f"{name}[t] stands inside sum, max or min, and there is no subset of points{OWN_FILE}",
+                        f"{name}[t] stands in sum, max or min; there is no subset of points{OWN_FILE}",
                     )
                 if self.spellings.setdefault("[", index.id) != index.id:
                     self.fail(index, "the kernels of a family have one index, such as t")

@@ -97,7 +97,8 @@ class Term:
     _op_priority = 100  # so that SymPy leaves arithmetic with a term to the term
     def __repr__(self) -> str: return _notation("printer").represented(self)
     def _sympy_(self) -> Any: return _notation("sympy_export").to_sympy(self)
-    def _latex(self, printer: Any) -> str: return printer._print(self._sympy_())
+    def _latex(self, printer: Any) -> Any: return printer._print(self._sympy_())
+    _pretty = _latex
     def __add__(self, other: Any) -> Term: return Add(self, other)
     def __radd__(self, other: Any) -> Term: return Add(other, self)
     def __sub__(self, other: Any) -> Term: return Add(self, Mul(-1, other))

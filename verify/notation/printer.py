@@ -128,7 +128,7 @@ class Printer:
                 return plain(" and ").join(parts) or plain("true"), Level.AND
             case Implies(Eq(left, right), conclusion) if conclusion == FALSE:
                 return self.loose(left) + plain(" ≠ ") + self.loose(right), Level.RELATION
-            case Implies(Forall() as never, conclusion) if conclusion == FALSE and _denies(never):
+            case Implies(never, conclusion) if conclusion == FALSE and is_denied_for_all(never):
                 inner, heads = self, []
                 while isinstance(never, Forall):
                     inner, variable, never = inner.enter(never.first)
@@ -274,11 +274,12 @@ def notation_slots(abbreviation: Abbreviation) -> int:
     return max(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=-1) + 1
 
 
-def _denies(formula: Term) -> bool:
-    """Is it "for all …, not …"?"""
-    while isinstance(formula, Forall):
-        formula = formula.first.body
-    return isinstance(formula, Implies) and formula.second == FALSE
+def is_denied_for_all(formula: Term) -> bool:
+    """Is it "for all …, not …"? Its own denial says that something exists."""
+    body = formula
+    while isinstance(body, Forall):
+        body = body.first.body
+    return body is not formula and isinstance(body, Implies) and body.second == FALSE
 
 
 def _factors(term: Term) -> list[Term]:

@@ -31,7 +31,7 @@ from .consequences import vectors_of
 from .semidefinite import MatrixInequalities, at
 from .setting import InnerProduct, atoms_of
 
-Guess = dict[Variable, Any]  # an example, which may or may not refute the statement
+Guess = dict[Any, Any]  # an example, which may or may not refute the statement
 PARAMETERS = [fmpq(text) for text in ("1", "1/2", "2", "1/10", "10", "3/2", "0", "-1")]
 MAX_SETTINGS, BOUND = 40, 1000  # values tried for the parameters, and the largest inner product
 

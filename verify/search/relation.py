@@ -1,34 +1,30 @@
-"""The proof of one relation from a certificate: find the decomposition, and have the checker add it up."""
+"""The search for one relation's certificate, over supports that grow with the effort."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import combinations_with_replacement, islice, product
-from operator import add
 from statistics import median_high, median_low
 from typing import Any
 
 from flint import fmpq
 
-from ..library.reals import from_squares, square
-from ..library.sums import count
 from ..logic.normal import normal, normal_difference
-from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem, combine
 from ..logic.substitution import head_form
-from ..logic.terms import REAL, Eq, Lambda, Le, Lt, Mul, Number, Rejected, Sum, Term, Variable
+from ..logic.terms import REAL, Eq, Le, Lt, Rejected, Term, Variable
+from ..notation.arrays import Array
 from ..notation.structure import written_out
-from ..tactics.derived import ONE, difference, for_each, multiplied, summed
+from ..tactics.derived import difference
 from ..tactics.facts import Fact
-from ..tactics.positivity import operator_facts, positivity
-from ..tactics.scope import Scope
-from ..tactics.steps import derive
+from ..tactics.positivity import operator_facts
+from .addition import Addition, Summand
 from .ring import Laurent, Powers, Ring, atoms_in, times
-from .setting import InnerProduct, Known, Scopes, atoms_of, atoms_within, within
-from .sums_of_squares import Decomposition, SquareOf, decompositions
+from .setting import InnerProduct, Known, Scopes, atoms_within, vectors_in, within
+from .sums_of_squares import Decomposition, decompositions
 from .support import Gram, Growth, Reach, Support, shifted
 
 # What is tried at each effort.
@@ -40,15 +36,6 @@ REACHES = [
 NORM_REACHES = [Reach(3, 2), Reach(4, 2), Reach(3, 2, any_divisor=True)]
 MAX_FACTORS = 6  # inequalities between numbers, by which other facts are multiplied
 ROUNDINGS = 3  # exact decompositions that are offered to the checker, for one support
-
-
-@dataclass
-class Summand:
-    """A fact with its weight, in a proof that adds them up."""
-
-    weight: Term
-    fact: Fact
-    is_pointwise: bool
 
 
 class Certificates:
@@ -72,6 +59,7 @@ class Certificates:
         while len(pending) > len(pending := [x for x in pending if not self.ring.eliminate(x)]):
             pass
         self.polynomial = self.ring.of(normal_difference(head_form(goal)))
+        self._addition = Addition(self.ring)
         self._tried: list[tuple[Laurent, Support]] = []
 
     def _of_operators(self, relations: Sequence[Term]) -> Iterator[Known]:
@@ -112,9 +100,14 @@ class Certificates:
 
     def _relevant(self, facts: dict[Known, Laurent]) -> dict[Known, Laurent]:
         """Those that a chain of shared atoms joins to the goal."""
-        grams = (Gram(self.ring, each, None, False) for each in self.products)
-        links = [*facts.values(), *(gram.entry(a, a) for gram in grams for a in range(gram.size))]
-        pending, reached = list(map(atoms_in, links)), atoms_in(self.polynomial)
+        ring, norms = self.ring, defaultdict[Array, set[int]](set)
+        pending, reached = list(map(atoms_in, facts.values())), atoms_in(self.polynomial)
+        for inner in self.products:
+            for vector in inner.vectors:
+                pending.append(atoms_in(ring.of(normal(inner.of(vector, vector)))))
+                norms[vector] |= pending[-1]
+        for atom in filter(ring.is_inner_product, reached.union(*pending)):
+            pending.append({atom}.union(*(norms[x] for x in vectors_in(ring.atoms[atom]))))
         while joined := [each for each in pending if each & reached]:
             reached, pending = reached.union(*joined), [x for x in pending if x not in joined]
         return {x: terms for x, terms in facts.items() if not reached or atoms_in(terms) & reached}
@@ -182,7 +175,7 @@ class Certificates:
             goal = shifted(self.polynomial, shift)
             for found in self._decompositions(goal, growth.grown(list(goal), reach), self.strict):
                 with suppress(Rejected):
-                    return self._added_up(self.goal, found, times((), shift, -1))
+                    return self._addition.added_up(self.goal, found, times((), shift, -1))
         return None
 
     def absurdly(self, denial: Theorem, effort: int) -> tuple[Theorem, list[Summand]] | None:
@@ -192,7 +185,7 @@ class Certificates:
         for reach in (Reach(1, 2), Reach(3, 2))[: 1 + (effort > 1)]:
             for found in self._decompositions({}, growth.grown(seeds, reach), strict=True):
                 with suppress(Rejected):
-                    return self._added_up(Lt(0, 0), found, ())
+                    return self._addition.added_up(Lt(0, 0), found, ())
         return None
 
     def shifts(self, polynomial: Laurent) -> list[Powers]:
@@ -213,101 +206,3 @@ class Certificates:
         if (pruned := support.pruned(goal)) is not None and (goal, pruned) not in self._tried:
             self._tried.append((goal, pruned))
             yield from islice(decompositions(goal, pruned, self.ring, strict), ROUNDINGS)
-
-    def _added_up(
-        self, goal: Term, found: Decomposition, factor: Powers
-    ) -> tuple[Theorem, list[Summand]]:
-        """The checker's proof that the decomposition, times the factor, is the goal."""
-        ring, scopes = self.ring, self.scopes
-        summands = []
-        for (known, multiplier), coefficient in found.weights.items():
-            weight = ring.term({times(multiplier, factor): coefficient})
-            summands.append(
-                Summand(weight, known.fact, scopes.index in weight.free | known.formula.free)
-            )
-        for each in found.squares:
-            weight, fact = ring.term(shifted(each.weight, factor)), self._square(each)
-            summands.append(Summand(weight, fact, scopes.index in weight.free | fact.formula.free))
-
-        outer = self._weighted([x for x in summands if not x.is_pointwise])
-        inner = self._weighted(
-            [replace(x, weight=x.weight / scopes.count) for x in summands if x.is_pointwise]
-        )
-        rest = normal_difference(head_form(goal)) - _total(outer)
-        if not inner and not scopes.has_sum(rest):
-            return combine(goal, *outer, ONE, ring.vanishes(rest, scopes.outer)), summands
-        return combine(goal, *outer, ONE, self._summed(rest, inner)), summands
-
-    def _square(self, found: SquareOf) -> Fact:
-        inner, factor = found.gram.product, found.gram.factor
-        coefficients = {a: self.ring.term(x) for a, x in found.coefficients.items()}
-        mentioned = Mul(*coefficients.values())
-        if inner is None:
-            fact = within(self.scopes.outer, lambda: square(mentioned.first))
-        else:
-            vector = reduce(
-                add,
-                (
-                    inner.vectors[a] if x == ONE else x * inner.vectors[a]
-                    for a, x in coefficients.items()
-                ),
-            )
-            fact = within(
-                self.scopes.for_(inner.of(vector, vector)), lambda: inner.nonnegative(vector)
-            )
-        return fact * factor.fact if factor else fact
-
-    def _weighted(self, summands: Sequence[Summand]) -> list[Any]:
-        """The inputs of `combine`, which takes only a number as the weight of an inequality."""
-        inputs: list[Any] = []
-        for each in summands:
-            weight, theorem = each.weight, each.fact.theorem
-            if not isinstance(weight, Number) and not isinstance(head_form(theorem.formula), Eq):
-                if not (
-                    sign := positivity(weight, self._with_bounds(self.scopes.for_(weight), weight))
-                ):
-                    raise Rejected("a weight's sign is not known")
-                weight, theorem = ONE, multiplied(theorem, sign)
-            inputs += [weight, theorem]
-        return inputs
-
-    def _with_bounds(self, scope: Scope, weight: Term) -> Scope:
-        """With close rational bounds on the ring's irrational root, if the weight has it."""
-        if (root := self.ring.root) is None or root not in atoms_of(normal(weight)):
-            return scope
-        return scope.knowing(self._bounds)
-
-    @cached_property
-    def _bounds(self) -> list[Theorem]:
-        root = self.ring.root
-        assert root is not None
-        size = fmpq(root.first.value.p * root.first.value.q * 10**60).floor().isqrt()
-        low, high = (Number(fmpq(size + k, root.first.value.q * 10**30)) for k in (0, 1))
-        return [
-            within(self.scopes.outer, lambda pair=pair: from_squares(*pair)).theorem
-            for pair in ((low, root), (root, high))
-        ]  # type: ignore[misc]
-
-    def _summed(self, rest: Polynomial, inner: Sequence[Any]) -> Theorem:
-        """rest ≥ 0, by proving it of one term of each of its sums, and adding up."""
-        scopes, size, index = self.scopes, self.scopes.count, self.scopes.index
-        assert index is not None
-        terms, constant = Polynomial(), Polynomial()
-        for monomial, coefficient in rest.items():
-            part = Polynomial([(tuple(x for x in monomial if not scopes.summand(x)), coefficient)])
-            if summands := list(filter(None, map(scopes.summand, monomial))):
-                terms += part * summands[0]
-            else:
-                constant += part
-        at_index = terms + constant * normal(1 / size)
-        identity = self.ring.vanishes(at_index - _total(inner), scopes.inner)
-        pointwise = combine(written_out(at_index) >= 0, *inner, ONE, identity)
-        ones = Sum(Lambda(index, 1), 1, size)
-        one = within(scopes.outer, lambda: derive(Eq(ones / size, 1), by=count(size) * (1 / size)))
-        every = summed(for_each(index, ONE, size, pointwise))
-        return combine(written_out(rest) >= 0, ONE, every, written_out(constant), one.theorem)
-
-
-def _total(inputs: Sequence[Any]) -> Polynomial:
-    pairs = zip(inputs[::2], inputs[1::2], strict=True)
-    return Polynomial.total(normal(w) * normal_difference(head_form(x.formula)) for w, x in pairs)

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from math import prod
 from typing import Any
 
@@ -109,7 +109,7 @@ class Ring:
 
     def of(self, polynomial: Polynomial) -> Laurent:
         """The polynomial in the atoms that are not eliminated."""
-        terms = []
+        terms: list[tuple[Powers, Any]] = []
         for monomial, coefficient in polynomial.items():
             product: Laurent = {(): coefficient}
             for atom in monomial:
@@ -130,13 +130,10 @@ class Ring:
 
     def _surd(self, atom: Term) -> Surd | None:
         """The first irrational root of a number that is met, as a coefficient."""
-        if self.root is None and isinstance(atom, Sqrt) and isinstance(atom.first, Number):
-            if Surd.is_irrational(atom.first.value):
-                self.root, scope = atom, self.scopes.outer
-                square = Eq(atom.first, atom**2)
-                self.eliminations.append(
-                    Elimination(atom, 2, normal(atom.first), lambda: prove(square, scope))
-                )
+        is_root = isinstance(atom, Sqrt) and isinstance(atom.first, Number)
+        if self.root is None and is_root and Surd.is_irrational(atom.first.value):
+            self.root, square = atom, partial(prove, Eq(atom.first, atom**2), self.scopes.outer)
+            self.eliminations.append(Elimination(atom, 2, normal(atom.first), square))
         return Surd(fmpq(0), fmpq(1), atom.first.value) if atom == self.root else None
 
     def _resolved(self, powers: Powers) -> Laurent:

@@ -23,6 +23,8 @@ from .surds import Surd, nearest_surd, parts_of
 Block = list[list[Polynomial]]
 PRIME, MAX_RANK = 2**61 - 1, 400  # one exact solve cannot be interrupted, so its size is capped
 DENOMINATORS = [1, 2, 4, 12, 60, 10**3, 10**4, 10**6, 10**8, 10**12]
+MAX_ITERATIONS = 80
+LEEWAY = 1e-10  # by which a minimum may break the blocks, so that a solver always has room
 NEGLIGIBLE = [1e-8, 1e-6, 1e-4, 1e-2]  # eigenvalues below each in turn are taken for exact zeros
 
 
@@ -86,7 +88,7 @@ class MatrixInequalities:
         matrix = sparse.block_array(
             [[-entries[:, 1:], on_diagonal[:, None] * 1.0], [None, [[1.0]]]], format="csc"
         )
-        constants = np.append(entries[:, [0]].toarray(), minimise is None)
+        constants = np.append(entries[:, [0]].toarray(), 1 if minimise is None else -LEEWAY)
         cones = [
             clarabel.ZeroConeT(len(self.equations)),
             clarabel.NonnegativeConeT(sum(len(x) == 1 for x in blocks)),
@@ -98,11 +100,16 @@ class MatrixInequalities:
             return None
         settings = clarabel.DefaultSettings()
         settings.verbose, settings.time_limit, settings.max_threads = False, seconds_left(), 1
+        settings.max_iter = MAX_ITERATIONS
         settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-12
         no_quadratic = sparse.csc_array((self.size + 1,) * 2)
-        solution = clarabel.DefaultSolver(
-            no_quadratic, cost, matrix, constants, cones, settings
-        ).solve()
+        solver = clarabel.DefaultSolver(no_quadratic, cost, matrix, constants, cones, settings)
+        try:
+            solution = solver.solve()
+        except BaseException as failure:  # Clarabel's panics have no class that can be imported
+            if type(failure).__name__ != "PanicException":
+                raise
+            return None
         *point, margin = solution.x
         usable = "Infeasible" not in str(solution.status) and np.isfinite(solution.x).all()
         return np.array(point) if usable and margin > -1e-7 else None

@@ -96,6 +96,14 @@ class Scopes:
             return None
         return summand_of(atom, self.index, self.count)
 
+    def terms_of(self, polynomial: Polynomial) -> Polynomial:
+        """The part of a polynomial that has sums over the index, with each replaced by its term."""
+        parts = []
+        for monomial, coefficient in polynomial.items():
+            factor = Polynomial([(tuple(x for x in monomial if not self.summand(x)), coefficient)])
+            parts += [factor * term for term in map(self.summand, monomial) if term]
+        return Polynomial.total(parts)
+
     def has_sum(self, polynomial: Polynomial) -> bool:
         return any(self.summand(atom) for monomial in polynomial.coefficients for atom in monomial)
 

@@ -161,7 +161,7 @@ def _power_of_ten(exponent: float) -> fmpq:
 
 def _balancing(polynomials: Sequence[Laurent]) -> dict[int, int]:
     """A power of ten for each atom, under which each polynomial's terms are about equally large."""
-    pairs = {}
+    pairs: dict[tuple[Powers, float], None] = {}
     for terms in filter(None, polynomials):
         (first, size), *others = terms.items()
         pairs |= {

@@ -134,7 +134,9 @@ class Support:
                     if any(not owners for owners, _ in alive):
                         return None
                     dead.update(owners[0] for owners, _ in alive if len(owners) == 1)
-        return self.keeping({*self.multiples, *self.scaled} - dead)
+        return self.keeping(
+            x for x in list[Multiple | Scaled]([*self.multiples, *self.scaled]) if x not in dead
+        )
 
 
 class Growth:
@@ -195,17 +197,13 @@ class Growth:
                     reached.update(dict.fromkeys(terms))
 
         def add_scaled(new: Scaled) -> None:
-            multiplier, block = new.multiplier, blocks[new.block]
-            if (
-                new not in block
-                and self.ring.is_multiplier(multiplier)
-                and self.ring.is_nonnegative(multiplier)
-            ):
-                if all(map(is_near, new.times(new))):
-                    block[new] = None
-                    support.scaled.append(new)
-                    for other in block if new.gram.product or reach.any_divisor else [new]:
-                        reached.update(dict.fromkeys(new.times(other)))
+            ring, block = self.ring, blocks[new.block]
+            is_allowed = ring.is_multiplier(new.multiplier) and ring.is_nonnegative(new.multiplier)
+            if new not in block and is_allowed and all(map(is_near, new.times(new))):
+                block[new] = None
+                support.scaled.append(new)
+                for other in block if new.gram.product or reach.any_divisor else [new]:
+                    reached.update(dict.fromkeys(new.times(other)))
 
         for fact in (x for x in self.facts if x not in self.waiting):
             add_multiple(Multiple(fact, ()))

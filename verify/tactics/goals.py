@@ -29,6 +29,7 @@ from ..logic.terms import (
     Term,
     Variable,
 )
+from ..notation.printer import is_denied_for_all
 from ..notation.structure import is_abbreviated
 from .derived import (
     ONE,
@@ -47,7 +48,7 @@ from .matching import alike, match
 from .nonlinear_arithmetic import nonlinear_arithmetic
 from .residual import Stuck
 from .scope import Scope
-from .witnesses import is_existence, witnesses
+from .witnesses import witnesses
 
 MAX_GUESSES = 200  # of witnesses
 
@@ -68,7 +69,11 @@ def _prove(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem:
     match formula := unfold(goal):
         case And():
             theorem = conjoin(*(_prove(part, scope, given) for part in formula.args))
-        case Implies() if is_existence(formula) and (found := _by_witness(formula, scope, given)):
+        case Implies(never, conclusion) if (
+            conclusion == FALSE
+            and is_denied_for_all(never)
+            and (found := _by_witness(formula, scope, given))
+        ):
             theorem = found
         case Implies(premise, conclusion):
             inner = scope.knowing([assume(premise)])

@@ -6,24 +6,10 @@ from itertools import combinations, islice
 from ..logic.normal import normal_difference
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import call, index_for
-from ..logic.terms import FALSE, Forall, Implies, Number, Relation, Term, Variable, fits
+from ..logic.terms import Forall, Number, Relation, Term, Variable, fits
 from ..notation.structure import subterms, written_out
 
 MAX_WITNESSES = 24  # for each variable
-
-
-def is_existence(formula: Term) -> bool:
-    """Is it "not for all …, not …"?"""
-    if not (
-        isinstance(formula, Implies)
-        and formula.second == FALSE
-        and isinstance(formula.first, Forall)
-    ):
-        return False
-    never = formula.first
-    while isinstance(never, Forall):
-        never = never.first.body
-    return isinstance(never, Implies) and never.second == FALSE
 
 
 def witnesses(never: Term, at_hand: Iterable[Variable]) -> Iterator[list[Term]]:
