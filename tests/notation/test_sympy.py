@@ -305,6 +305,7 @@ def test_a_reversed_sum_keeps_sympys_meaning():
         (sympy.nan, "NaN"),
         (T * sympy.pi, "Pi"),
         (sympy.sin(T), "sin"),
+        (sympy.Function("f")(T), "f has no term"),
         (sympy.Symbol("k", even=True), "even"),
         (sympy.Symbol("z", imaginary=True), "only integer, real and signs"),
         (sympy.Symbol("A", commutative=False), "commutative"),

@@ -7,6 +7,8 @@ from verify.claims.paper import Settings
 from verify.claims.runner import check_claims
 from verify.library.svm import hard_margin, kernel
 from verify.report.markdown import render
+from verify.search.tactic import searching_scope
+from verify.tactics.lemma import Lemma
 
 n, i, k = map(integer, "nik")
 a, b, x, y, z, L = map(real, "abxyzL")
@@ -172,3 +174,15 @@ def test_a_lemma_of_an_authors_may_use_the_search():
         pass
 
     assert not two_squares.theorem.assumptions
+
+
+def test_the_sides_of_a_counterexample_are_in_the_order_that_is_printed():
+    shown = render("details", markdown=False, result=result_of([], x >= 2))
+    assert "In x ≥ 2, the left side is 0 and the right side is 2." in shown
+
+
+def test_a_sum_is_not_named_under_a_binder_of_its_own_index():
+    t, A = integer("t"), array("A", n, n)
+    size = squared_norm(A[t])
+    given = [x > 0, size**2 <= y, summation(t, n, size**2) <= z, (x + size) * y <= (x + size) * z]
+    assert not Lemma(given, y <= z, scope=searching_scope).theorem.assumptions

@@ -118,7 +118,7 @@ class Printer:
                 return plain("a contradiction"), Level.ATOM
             case Relation(left, right):
                 sign, flipped = SIGNS[type(term)]
-                if isinstance(left, Number) and not isinstance(right, Number) and sign != "=":
+                if is_flipped(term):
                     left, sign, right = right, flipped, left
                 return self.loose(left) + plain(f" {sign} ") + self.loose(right), Level.RELATION
             case And() if len(term.args) == 1:
@@ -272,6 +272,12 @@ class Printer:
 def notation_slots(abbreviation: Abbreviation) -> int:
     """How many arguments the notation stands for. The rest are indices."""
     return max(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=-1) + 1
+
+
+def is_flipped(relation: Term) -> bool:
+    """Is it printed with its sides exchanged, as 0 ≤ x is in x ≥ 0?"""
+    is_number = [isinstance(side, Number) for side in relation.args]
+    return isinstance(relation, Le | Lt) and is_number == [True, False]
 
 
 def is_denied_for_all(formula: Term) -> bool:

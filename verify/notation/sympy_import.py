@@ -193,11 +193,6 @@ class _Import:
                 return self.variable(expression)
             case sympy.Indexed():
                 return self.indexed(expression)
-            case AppliedUndef():
-                sort = Family((REAL,) * len(operands), INTEGER if expression.is_integer else REAL)
-                if _assumed(expression, as_term(0), bool(expression.is_integer)) is not None:
-                    raise Rejected(f"say what {expression.func} is assumed to be in given=")
-                return call(Variable(symbol_name(expression.name), sort), *map(self.of, operands))
             case _ if _is_matrix(expression):
                 if expression.shape != (1, 1):
                     raise Rejected(f"{expression} is a matrix, where a number is needed")

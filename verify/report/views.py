@@ -21,7 +21,7 @@ from ..notation.arrays import Array, n
 from ..notation.legibility import in_full
 from ..notation.letters import to_latex
 from ..notation.lines import Line
-from ..notation.printer import SIGNS, latex, notation_slots
+from ..notation.printer import SIGNS, is_flipped, latex, notation_slots
 from ..notation.structure import conjuncts, is_abbreviated, subterms
 from ..notation.styles import Latex, Style
 from ..numerics.formatting import readable
@@ -154,7 +154,9 @@ class InstanceView:
         for part in dict.fromkeys(_abbreviated_parts(sides.relation)):
             with suppress(Undefined), working_precision(BITS):
                 parts.append(equation(part, value(part, self.env)))
-        return Comparison(sides.relation, readable(sides.left), readable(sides.right), parts)
+        values = [readable(sides.left), readable(sides.right)]
+        left, right = values[::-1] if is_flipped(sides.relation) else values
+        return Comparison(sides.relation, left, right, parts)
 
 
 def counterexample(certificate: Json, position: int) -> InstanceView:

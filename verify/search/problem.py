@@ -13,9 +13,22 @@ from ..logic import axioms
 from ..logic.normal import normal, normal_difference
 from ..logic.rules import Theorem
 from ..logic.substitution import head_form
-from ..logic.terms import FALSE, Eq, Implies, Inverse, Largest, Le, Number, Power, Relation, Term
+from ..logic.terms import (
+    FALSE,
+    And,
+    Eq,
+    Implies,
+    Inverse,
+    Largest,
+    Le,
+    Number,
+    Power,
+    Relation,
+    Term,
+)
 from ..notation.abbreviations import norm1, trace
 from ..notation.arrays import Array, dot, form, integer
+from ..notation.lines import Line
 from ..notation.structure import is_abbreviated, subterms
 from ..tactics.derived import ONE, difference, use
 from ..tactics.facts import Fact
@@ -62,9 +75,11 @@ class SearchProblem:
         self.names, self.ignored = Names(self.any.scopes.inner.variables | goal.free), set[Term]()
         self._name_sums(goal, hypotheses)
         self.goal = self.names.named(goal)
-        atoms = atoms_within(list(map(difference, written)))
+        maxima = (x for x in subterms(written) if isinstance(x, Largest))
         self.maxima = [
-            x for x in atoms if isinstance(x, Largest) and x.args[1:] == (ONE, self.any.count)
+            x
+            for x in maxima
+            if x.free <= And(*written).free and x.args[1:] == (ONE, self.any.count)
         ]
         if self.any.index is not None:
             self._bound_terms(attained_at)
@@ -168,8 +183,8 @@ class SearchProblem:
             *scopes.outer.relations,
             *(x for x in at_index if scopes.index in x.formula.free),
         ]
-        relations = [Known.of(each) for each in theorems if each.formula not in self.ignored]
-        relations += consequences.of_optimality(scopes, self.svms, axis + ones)
+        relations = list(consequences.of_optimality(scopes, self.svms, axis + ones))
+        relations += [Known.of(each) for each in theorems if each.formula not in self.ignored]
         relations += [*map(Known.of, _written_squares(goal)), *self._below_traces()]
 
         polynomials = [normal_difference(head_form(goal)), *(each.polynomial for each in relations)]
@@ -185,6 +200,12 @@ class SearchProblem:
         relations[:0] = consequences.identities(scopes, products, atoms, point)
         bounds = consequences.norm_bounds(scopes, self.svms, axis + ones)
         return Certificates(scopes, goal, relations, products, set(self.names.meanings), bounds)
+
+    def equations(self) -> list[Line]:
+        """What each optimum says of its own α. A certificate puts these in wherever it needs them."""
+        known = consequences.of_optimality(self.any.scopes, self.svms)
+        equations = (each for each in known if each.kind is Eq)
+        return [Line(x.formula, "; ".join([*x.fact.names, "used throughout"])) for x in equations]
 
     def _below_traces(self) -> Iterator[Known]:
         """αᵀKα ≤ Tr(K)·‖α‖², where a trace is named and a soft margin bounds α."""

@@ -122,6 +122,10 @@ def _proved(goal: Term, efforts: Sequence[int], attained: Mapping[Term, Variable
             theorem = Attempt(problem, effort).proved(problem.goal).theorem
             for line in state.lines[shown:]:
                 line.formula = substitute(line.formula, problem.names.meanings)
+            if state.lines[shown:]:
+                state.lines[shown:shown] = [
+                    replace(x, depth=len(state.contexts)) for x in problem.equations()
+                ]
             return stated_as(problem.names.without(theorem), goal)
         for largest in (each for each in problem.maxima if each not in attained):
             with undone_on_failure():
@@ -243,9 +247,10 @@ class Attempt:
             )
             words = [f"times {text(weight)}"] * (weight != ONE) + list(summand.fact.names)
             words += [
-                f"for each {problem.any.index} up to {problem.any.count}, added up"
+                f"averaged over {problem.any.index} = 1 … {problem.any.count}"
             ] * summand.is_pointwise
-            if formula.free or weight.free:
+            is_trivial = isinstance(formula, Eq) and normal_difference(formula) == 0
+            if (formula.free or weight.free) and not is_trivial:
                 state.lines.append(
                     Line(formula, "; ".join(dict.fromkeys(words)), len(state.contexts))
                 )
