@@ -31,3 +31,11 @@ def test_an_outer_limit_is_not_taken_for_an_inner_one():
 def test_an_error_passes_through():
     with pytest.raises(ZeroDivisionError):
         finishes(lambda: 1 / 0, 60)
+
+
+def test_inner_limits_that_start_as_the_outer_one_ends_do_not_hang():
+    def forever():
+        while True:
+            finishes(lambda: None, 10)
+
+    assert not any(finishes(forever, 0.002) for _ in range(200))

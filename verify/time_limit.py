@@ -47,8 +47,11 @@ def finishes(work: Callable[[], object], seconds: float) -> bool:
 
     if seconds <= 0:
         return False
+    if seconds_left() < seconds + REPEAT:
+        work()  # the limit round this one will do, and could interrupt a watcher as it starts
+        return True
     context = copy_context()
-    context.run(_DEADLINE.set, time.monotonic() + min(seconds, seconds_left()))
+    context.run(_DEADLINE.set, time.monotonic() + seconds)
     watcher = threading.Thread(target=watch, args=[seconds], daemon=True)
     try:
         try:

@@ -57,7 +57,8 @@ class SearchProblem:
         hypotheses = [each for each in scope.known if isinstance(_undenied(each.formula), Relation)]
         written = [goal, *(_undenied(each.formula) for each in hypotheses)]
         trained_on = [svm.K.family for svm in consequences.optima_in(scope)]
-        self.any = AnyIndex.needed_for([*written, *trained_on])
+        asserted = [each.formula for each in hypotheses if isinstance(each.formula, Relation)]
+        self.any = AnyIndex.needed_for([goal, *asserted, *trained_on])
         self.psd = consequences.psd_facts(self.any.scopes.inner)
         self.any.entrywise = not self.psd
         for theorem in (each for each in self.psd if each.formula.second == self.any.count != ONE):

@@ -165,8 +165,10 @@ class Ring:
         return Sign.NONZERO if scope.recall(Not(Eq(atom, 0))) else Sign.UNKNOWN
 
     def is_inner_product(self, atom: int) -> bool:
-        """Such an atom is never part of a multiplier."""
-        return isinstance(self.atoms[atom], Sum) and self.signs[atom] != Sign.POSITIVE
+        """Such an atom is never part of a multiplier. K[t, t] is one, of a unit vector with itself."""
+        term = self.atoms[atom]
+        is_diagonal = term.args[-2:] == (self.scopes.index,) * 2
+        return (is_diagonal or isinstance(term, Sum)) and self.signs[atom] != Sign.POSITIVE
 
     def is_invertible(self, powers: Powers) -> bool:
         return all(self.signs[atom] in (Sign.POSITIVE, Sign.NONZERO) for atom, _ in powers)
