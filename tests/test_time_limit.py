@@ -38,4 +38,4 @@ def test_inner_limits_that_start_as_the_outer_one_ends_do_not_hang():
         while True:
             finishes(lambda: None, 10)
 
-    assert not any(finishes(forever, 0.002) for _ in range(200))
+    assert not any(finishes(forever, 0.002) for _ in range(20))

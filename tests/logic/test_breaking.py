@@ -247,4 +247,4 @@ def test_the_conjecture_reader_only_ever_refuses(left, inside, with_constant):
         f"q({''.join(inside)}) <= {''.join(left) or 1}",
     ):
         with suppress(verify.BadInput):
-            assert isinstance(read(text, with_constant).relation, terms.Relation)
+            assert read(text, with_constant).statement.formula.sort == terms.FORMULA

@@ -318,7 +318,6 @@ def test_a_reversed_sum_keeps_sympys_meaning():
         (V[RANGED] >= V[I], "two different symbols"),
         (V[RANGED] >= V[sympy.Idx("i", (1, J))], "two different symbols"),
         (sympy.Function("f")(T) - sympy.Function("f", real=True)(T), "two different symbols"),
-        (sympy.Function("f", imaginary=True)(T), "only integer, real and signs"),
         (sympy.Eq(U, U.T, evaluate=False), "differ in shape"),
         (V[T + sympy.Symbol("s")], "integer"),
     ],

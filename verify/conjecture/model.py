@@ -10,7 +10,7 @@ from operator import add
 
 from flint import fmpq
 
-from ..library.matrices import identity
+from ..library.inner_products import identity
 from ..library.svm import DUAL_SVMS, SVM, PSDMatrix, kernel, labels, m, n, t, y
 from ..logic.substitution import call, substitute
 from ..logic.terms import REAL, SEQUENCE, Lambda, Number, Term, Variable, as_term

@@ -11,9 +11,9 @@ from ..notation.arrays import Array, array, each, summation, tabulate
 from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma, lemma
 from ..tactics.steps import derive, fix, have, know, suppose
-from .matrices import cauchy_schwarz_in_form, weak_discriminant
-from .matrices import norm_is_nonnegative as norm_is_nonnegative
-from .matrices import symmetric as symmetric
+from .inner_products import cauchy_schwarz_in_form, weak_discriminant
+from .inner_products import norm_is_nonnegative as norm_is_nonnegative
+from .inner_products import symmetric as symmetric
 from .reals import discriminant, square
 from .sums import count
 from .svm import (

@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations, product
 
-from ..library import matrices, optima
+from ..library import inner_products as lemmas
+from ..library import optima
 from ..library.sums import count, unit
 from ..library.svm import DUAL_SVMS, SVM
 from ..logic.normal import normal
@@ -46,7 +47,7 @@ def optima_in(scope: Scope) -> list[SVM]:
 
 def prepare(svm: SVM, with_norm: bool) -> None:
     """Know what the lemmas on an optimum need, and the sign of Σα. Raises Stuck."""
-    matrices.combination_is_psd(svm.K)
+    lemmas.combination_is_psd(svm.K)
     derive(total(svm.alpha) >= 0) if svm.y is not None else know(optima.positive(svm))
     if with_norm:
         know(svm.l1_is_total)
@@ -154,7 +155,7 @@ def identities(
 ) -> Iterator[Known]:
     """Equations that give these atoms a simpler form: by symmetry, or from I, 𝟏 or a unit vector."""
     mentioned = subterms([*atoms, *(x.matrix.family for x in products if x.matrix)])
-    has_identity = matrices.identity.abbreviation in mentioned or any(
+    has_identity = lemmas.identity.abbreviation in mentioned or any(
         isinstance(x, Max) for x in mentioned
     )
     for each_one in products:
@@ -163,21 +164,21 @@ def identities(
         if K is not None:
             for u, v in combinations(vectors, 2):
                 if not atoms.isdisjoint(atoms_of(normal(each_one.of(u, v) + each_one.of(v, u)))):
-                    swap = partial(matrices.symmetric, K, u, v, size)
+                    swap = partial(lemmas.symmetric, K, u, v, size)
                     yield _known(scopes, Eq(each_one.of(u, v), each_one.of(v, u)), swap)
             if axis is not None:
                 yield _known(
                     scopes,
                     Eq(each_one.of(axis, axis), K[point, point]),
-                    partial(matrices.units_pick_entry, K, point, point, size),
+                    partial(lemmas.units_pick_entry, K, point, point, size),
                 )
             continue
         for u, v in product(vectors, repeat=2) if has_identity else ():
-            through = Eq(u.T @ matrices.identity(size) @ v, u.T @ v)
-            yield _known(scopes, through, partial(matrices.identity_in_form, u, v, size))
+            through = Eq(u.T @ lemmas.identity(size) @ v, u.T @ v)
+            yield _known(scopes, through, partial(lemmas.identity_in_form, u, v, size))
         if axis is not None:
-            yield _known(scopes, Eq(total(axis), 1), partial(matrices.unit_total, point, size))
-            yield _known(scopes, Eq(axis.T @ axis, 1), partial(matrices.unit_norm, point, size))
+            yield _known(scopes, Eq(total(axis), 1), partial(lemmas.unit_total, point, size))
+            yield _known(scopes, Eq(axis.T @ axis, 1), partial(lemmas.unit_norm, point, size))
         with suppress(Stuck):
             yield Known.of(within(scopes.outer, partial(count, size)).theorem)
 

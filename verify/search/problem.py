@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations, product
 
-from ..library import matrices
+from ..library import inner_products as lemmas
 from ..library.sums import unit
 from ..logic import axioms
 from ..logic.normal import normal, normal_difference
@@ -62,7 +62,7 @@ class SearchProblem:
         self.psd = consequences.psd_facts(self.any.scopes.inner)
         self.any.entrywise = not self.psd
         for theorem in (each for each in self.psd if each.formula.second == self.any.count != ONE):
-            know(matrices.diagonal_is_nonnegative(Fact(theorem)))
+            know(lemmas.diagonal_is_nonnegative(Fact(theorem)))
 
         self.svms = []
         has_norms = norm1.abbreviation in subterms(written)
@@ -101,9 +101,7 @@ class SearchProblem:
             triples += [(u, each.matrix, v) for each in products if u.shape == v.shape]
         for u, matrix, v in dict.fromkeys(each for each in triples if each[0] != each[2]):
             with suppress(Stuck):
-                lemma = (
-                    matrices.cauchy_schwarz if matrix is None else matrices.cauchy_schwarz_in_form
-                )
+                lemma = lemmas.cauchy_schwarz if matrix is None else lemmas.cauchy_schwarz_in_form
                 know(fact := lemma(*filter(None, [matrix]), u, v, u.shape[0]))
                 yield fact.theorem
 
@@ -128,7 +126,7 @@ class SearchProblem:
         for name, meaning in names.meanings.items():
             know(Fact(names.definition(name)))
             for svm in (each for each in self.svms if each.q == meaning):
-                know(matrices.form_is_nonnegative(svm.K, svm.alpha, svm.alpha.shape[0]))
+                know(lemmas.form_is_nonnegative(svm.K, svm.alpha, svm.alpha.shape[0]))
             if sign := positivity(meaning, current().scope):
                 derive(type(sign.formula)(0, name), by=Fact(sign))
         know(*map(Fact, names.equal_to_an_atom(equations)))
@@ -214,7 +212,7 @@ class SearchProblem:
         for theorem, alpha in product(self.psd, soft):
             _, size, K = theorem.formula.args
             if (size,) == alpha.shape and trace(Array(K, (size, size))) in self.names.spellings:
-                bound = within(current().scope, partial(matrices.below_trace, Fact(theorem), alpha))
+                bound = within(current().scope, partial(lemmas.below_trace, Fact(theorem), alpha))
                 named = self.names.restated(bound.theorem)
                 yield Known(named.formula, partial(Fact, named, bound.names))
 

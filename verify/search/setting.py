@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from ..library.matrices import form_is_nonnegative, norm_is_nonnegative
+from ..library.inner_products import form_is_nonnegative, norm_is_nonnegative
 from ..logic.normal import normal, normal_difference
 from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem

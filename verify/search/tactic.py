@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..library.matrices import null_vector
+from ..library.inner_products import null_vector
 from ..library.reals import from_squares
 from ..logic.normal import normal, normal_difference
 from ..logic.polynomial import Polynomial
