@@ -19,9 +19,11 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def cli(capsys):
+def cli(capsys, monkeypatch):
     """Run a command in this process: returns its exit code, output and error output."""
     from verify.cli import main
+
+    monkeypatch.delenv("COLUMNS", raising=False)  # which would fold the tables
 
     def run(*arguments):
         try:

@@ -62,9 +62,7 @@ def test_a_closed_assumption_leaves_the_claim_undecided():
 
 def test_claims_that_prove_each_other_prove_nothing():
     one, other = Claim("one", "One"), Claim("other", "Other")
-    first = one.proves(shows=x**4 + 1 >= x)(
-        lambda: derive(x**4 + 1 >= x, by=second(x))
-    )
+    first = one.proves(shows=x**4 + 1 >= x)(lambda: derive(x**4 + 1 >= x, by=second(x)))
     second = other.proves(shows=x**4 >= x - 1)(lambda: derive(x**4 >= x - 1, by=first(x)))
     with pytest.raises(BadInput, match="circle: one uses other uses one"):
         check_claims(one, other)
