@@ -208,11 +208,13 @@ class Attempt:
 
     def _from_certificate(self, goal: Term, effort: int) -> Theorem:
         certificates = self.problem.certificates(goal)
-        if found := certificates.directly(0) or certificates.by_norms(effort):
+        if found := certificates.directly(0):
             return self._shown(*found)
         if (ratios := ratios_for(certificates)) is not None:
             with undone_on_failure():
                 return self._by_means(goal, *ratios)
+        if effort and (found := certificates.by_norms(effort)):
+            return self._shown(*found)
         denial = denied(assume(Not(goal)))
         if effort and (found := certificates.absurdly(denial, effort)):
             current().lines.append(
