@@ -372,3 +372,15 @@ def test_a_command_that_derives_nothing_does_not_import_sympy(command):
     arguments = [sys.executable, "-X", "importtime", "-m", "verify", *command.split()]
     done = subprocess.run(arguments, cwd=ROOT, capture_output=True, text=True, check=True)
     assert "verify.cli" in done.stderr and "sympy" not in done.stderr
+
+
+def test_prove_makes_a_hypothesis_of_what_a_parameter_assumes():
+    q, K = sympy.Function("q"), sympy.Symbol("K")
+    answer = verify.prove(P * q(K) > -P)
+    assert answer.verdict == "proved" and str(answer).startswith("if p > 0 then")
+    assert verify.prove(T * q(K) > -T).verdict == "refuted"
+    assert (
+        verify.prove(sympy.Implies(sympy.And(T >= 1, T <= 2), q(T * K) <= q(K))).verdict == "proved"
+    )
+    with pytest.raises(verify.BadInput, match="real number"):
+        verify.prove(sympy.Symbol("k", integer=True) ** 2 * q(K) >= q(K))
