@@ -21,14 +21,14 @@ from ..notation.abbreviations import Min, smallest
 from ..notation.arrays import each, largest, real, summation
 from ..notation.structure import subterms
 from .model import CONSTANT, IDENTITY, Quantity
-from .source import MAX_DEPTH, OWN_FILE, Source
+from .source import MAX_DEPTH, OWN_FILE, ConjectureText
 
 MAX_EXPONENT, MAX_DIGITS = 8, 90
 TOO_LARGE = f"this comes to a number with more than {MAX_DIGITS} digits above or below the line"
 OVER_A_FAMILY: dict[str, Any] = {"sum": summation, "max": largest, "min": smallest}
 
 
-class ExpressionReader(Source, ABC):
+class ExpressionReader(ConjectureText, ABC):
     """Makes terms, and collects the `quantities` in them and what must be `assumed` of them."""
 
     def __init__(self, source: str, with_constant: bool) -> None:

@@ -14,7 +14,7 @@ MAX_DEPTH = 60
 OWN_FILE = "; for that, write a claim and run `check FILE.py`"
 
 
-class Source:
+class ConjectureText:
     """`source` marks each implied product, and `text` is how it is shown."""
 
     def __init__(self, source: str) -> None:
