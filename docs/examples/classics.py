@@ -26,7 +26,7 @@ def progress(k):
 @novikoff.proves(given=[*data, Eq(w[1], 0), update, mistaken], shows=M <= R**2 / gamma**2)
 def mistake_bound():
     with induction(k, Implies(k <= M, progress(k))) as always, suppose(k + 1 <= M):
-        have(progress(k + 1), by=update(k + 1))
+        have(progress(k + 1))
     have(M <= R**2 / gamma**2, by=always(M))
 
 

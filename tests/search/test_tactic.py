@@ -186,3 +186,11 @@ def test_a_sum_is_not_named_under_a_binder_of_its_own_index():
     size = squared_norm(A[t])
     given = [x > 0, size**2 <= y, summation(t, n, size**2) <= z, (x + size) * y <= (x + size) * z]
     assert not Lemma(given, y <= z, scope=searching_scope).theorem.assumptions
+
+
+@pytest.mark.parametrize(("share", "verdict"), [(1, "proved"), (Rational(999, 1000), "refuted")])
+def test_the_rate_of_a_gradient_step_for_any_constants(share, verdict):
+    mu = real("mu")
+    given = [n >= 1, mu > 0, mu < L, *interpolation(POINTS, mu, L)]
+    bound = share * (1 - mu / L) ** 2 * squared_norm(x0 - best)
+    assert result_of(given, squared_norm(x0 - g0 / L - best) <= bound).verdict == verdict

@@ -11,6 +11,7 @@ from ..library import inner_products as lemmas
 from ..library.sums import unit
 from ..logic import axioms
 from ..logic.normal import normal, normal_difference
+from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem
 from ..logic.substitution import head_form
 from ..logic.terms import (
@@ -29,9 +30,10 @@ from ..logic.terms import (
 from ..notation.abbreviations import norm1, trace
 from ..notation.arrays import Array, dot, form, integer
 from ..notation.lines import Line
-from ..notation.structure import is_abbreviated, subterms
+from ..notation.structure import is_abbreviated, subterms, written_out
 from ..tactics.derived import ONE, difference, use
 from ..tactics.facts import Fact
+from ..tactics.goals import prove
 from ..tactics.positivity import positivity
 from ..tactics.residual import Stuck
 from ..tactics.state import current
@@ -85,6 +87,7 @@ class SearchProblem:
         if self.any.index is not None:
             self._bound_terms(attained_at)
         self._find_signs()
+        self._clear_denominators()
 
     def _cauchy_schwarz(self, written: Sequence[Term]) -> Iterator[Theorem]:
         """Where a relation is not linear: for each inner product in it, and each two of a few vectors."""
@@ -164,6 +167,34 @@ class SearchProblem:
             if isinstance(atom, Inverse) and not positivity(atom, current().scope):
                 with suppress(Stuck):
                     derive(atom.first > 0)
+
+    def _clear_denominators(self) -> None:
+        """Multiply each hypothesis by a positive sum that it divides by, once."""
+        for theorem in [x for x in current().scope.relations if x.formula not in self.ignored]:
+            relation, polynomial = (
+                head_form(theorem.formula),
+                normal_difference(head_form(theorem.formula)),
+            )
+            sums = (
+                x
+                for x in atoms_of(polynomial)
+                if isinstance(x, Inverse) and len(normal(x.first).coefficients) > 1
+            )
+            if (u := next(sums, None)) is None or any(
+                m.count(u) > 1 for m in polynomial.coefficients
+            ):
+                continue
+            over = Polynomial(
+                (tuple(x for x in m if x != u), c) for m, c in polynomial.items() if u in m
+            )
+            cleared = (polynomial - over * normal(u)) * normal(u.first) + over
+            with suppress(Stuck):
+                facts = [
+                    Fact(theorem) * u.first,
+                    Fact(prove(Eq(u.first * u, 1), current().scope)) * written_out(over),
+                ]
+                derive(type(relation)(0, written_out(cleared)), by=facts)
+                self.ignored.add(theorem.formula)
 
     def certificates(self, goal: Term) -> Certificates:
         """For this goal, from what is known now."""
