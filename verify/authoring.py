@@ -37,7 +37,7 @@ from .notation.arrays import (
     tabulate,
 )
 from .notation.rational import Rational
-from .search.tactic import searching_scope
+from .search.searching import searching_scope
 from .tactics import lemma as _lemmas
 from .tactics.facts import Fact, Hypothesis
 from .tactics.steps import by_cases, calc, derive, fix, have, induction, know, suppose

@@ -7,7 +7,7 @@ from verify.claims.paper import Settings
 from verify.claims.runner import check_claims
 from verify.library.svm import hard_margin, kernel
 from verify.report.markdown import render
-from verify.search.tactic import searching_scope
+from verify.search.searching import searching_scope
 from verify.tactics.lemma import Lemma
 
 n, i, k = map(integer, "nik")

@@ -11,7 +11,7 @@ from ..logic.terms import Term, Variable, as_term
 from ..notation.arrays import variable_of
 from ..notation.structure import difference_between
 from ..results.notes import DerivationNotes
-from ..search.tactic import searching_scope
+from ..search.searching import searching_scope
 from ..tactics.facts import Fact
 from ..tactics.state import ProofState
 from ..tactics.statement import Statement

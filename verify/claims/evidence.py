@@ -12,7 +12,7 @@ from ..logic.rules import Theorem
 from ..logic.terms import Rejected, Term
 from ..logic.verdicts import Verdict
 from ..results.notes import Notes, PartNotes
-from ..search.tactic import searching_scope
+from ..search.searching import searching_scope
 from ..tactics.residual import Stuck
 from ..tactics.state import ProofState
 from ..tactics.statement import Statement

@@ -11,7 +11,7 @@ from itertools import islice, product
 from ..logic.rules import Theorem
 from ..logic.terms import Rejected
 from ..notation.lines import Line
-from ..search.tactic import searching_scope
+from ..search.searching import searching_scope
 from ..tactics.facts import Fact
 from ..tactics.state import ProofState, current
 from ..tactics.steps import have, know

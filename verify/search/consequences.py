@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -27,7 +28,7 @@ from ..tactics.steps import derive, fix, know
 from .setting import InnerProduct, Known, Scopes, atoms_of, vector_of, vectors_in, within
 
 _PROGRAMS = {program.optimal.abbreviation: program for program in DUAL_SVMS.values()}
-MAX_PAIRED = 8  # inequalities between vectors, up to which each two are multiplied
+MAX_PAIRED = 8  # SVMs, or inequalities between vectors, up to which each two are combined
 
 
 def optima_in(scope: Scope) -> list[SVM]:
@@ -91,7 +92,13 @@ def norm_bounds(
 def _competitors(svm: SVM, svms: Sequence[SVM]) -> list[SVM]:
     """The other SVMs whose α meets this one's equation, if it has one."""
     others = (x for x in svms if x is not svm and x.alpha.shape == svm.alpha.shape)
+    if len(svms) > MAX_PAIRED:  # an α that was trained without a kernel has no bound in it
+        others = (x for x in others if _kernels_of(svm) <= _kernels_of(x))
     return [x for x in others if svm.y in (None, x.y)]
+
+
+def _kernels_of(svm: SVM) -> set[Variable]:
+    return {x for x in svm.K.family.free if not isinstance(x.sort, str)}
 
 
 def _directions(svm: SVM, svms: Sequence[SVM], more: Sequence[Array]) -> list[Array]:
@@ -158,12 +165,16 @@ def identities(
     has_identity = lemmas.identity.abbreviation in mentioned or any(
         isinstance(x, Max) for x in mentioned
     )
+    joined: dict[frozenset[Array], set[Variable]] = defaultdict(set)  # by which matrices
+    for atom in atoms:
+        joined[frozenset(vectors_in(atom))] |= atom.free
     for each_one in products:
         vectors, K, size = each_one.vectors, each_one.matrix, each_one.vectors[0].shape[0]
         axis = unit(size, point) if point is not None and size == scopes.count else None
         if K is not None:
             for u, v in combinations(vectors, 2):
-                if not atoms.isdisjoint(atoms_of(normal(each_one.of(u, v) + each_one.of(v, u)))):
+                matrices = {x for x in K.family.free if not isinstance(x.sort, str)}
+                if axis in (u, v) or matrices & joined[frozenset([u, v])]:
                     swap = partial(lemmas.symmetric, K, u, v, size)
                     yield _known(scopes, Eq(each_one.of(u, v), each_one.of(v, u)), swap)
             if axis is not None:

@@ -42,42 +42,22 @@ from ..tactics.denominators import cleared
 from ..tactics.derived import ONE, absurd, by_contradiction, denied, opposite, stated_as, use
 from ..tactics.facts import Fact
 from ..tactics.goals import at_index, prove
-from ..tactics.lemma import new_scope
 from ..tactics.linear_arithmetic import columns_of, linear_arithmetic
 from ..tactics.positivity import positivity
 from ..tactics.residual import Stuck
 from ..tactics.scope import Scope
-from ..tactics.state import ProofState, current, in_progress
+from ..tactics.state import ProofState, current
 from ..tactics.steps import derive, have, know
-from ..time_limit import checked_limit, finishes
 from .cases import NoProof, kept, questions, undone_on_failure, where_attained
 from .consequences import differences
 from .means import means, ratios_for
 from .problem import SearchProblem
-from .relation import REACHES, Summand
+from .relation import Summand
 from .ring import Elimination
 from .setting import atoms_of
 
-STEP_SECONDS = 10
 MAX_CASES, MAX_SQUARINGS = 200, 2
 MAX_INSTANCES = 6  # indices at which each "for each" is used
-
-
-def searching_scope(
-    efforts: Sequence[int] = range(len(REACHES)), seconds: float = STEP_SECONDS
-) -> Scope:
-    """A new scope, in which a step that is not routine is searched for, for so many seconds."""
-
-    def tactic(goal: Term, scope: Scope) -> Theorem | None:
-        found: list[tuple[Theorem, list[Line]] | None] = []
-        finishes(lambda: found.append(search(goal, scope, efforts)), checked_limit(seconds))
-        if not (found and found[0]):
-            return None
-        if state := in_progress():
-            state.lines += [replace(x, depth=x.depth + len(state.contexts)) for x in found[0][1]]
-        return found[0][0]
-
-    return replace(new_scope(), search=tactic)
 
 
 def search(goal: Term, scope: Scope, efforts: Sequence[int]) -> tuple[Theorem, list[Line]] | None:
