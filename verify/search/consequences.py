@@ -93,12 +93,12 @@ def _competitors(svm: SVM, svms: Sequence[SVM]) -> list[SVM]:
     """The other SVMs whose α meets this one's equation, if it has one."""
     others = (x for x in svms if x is not svm and x.alpha.shape == svm.alpha.shape)
     if len(svms) > MAX_PAIRED:  # an α that was trained without a kernel has no bound in it
-        others = (x for x in others if _kernels_of(svm) <= _kernels_of(x))
+        others = (x for x in others if _kernels_in(svm.K) <= _kernels_in(x.K))
     return [x for x in others if svm.y in (None, x.y)]
 
 
-def _kernels_of(svm: SVM) -> set[Variable]:
-    return {x for x in svm.K.family.free if not isinstance(x.sort, str)}
+def _kernels_in(matrix: Array) -> set[Variable]:
+    return {x for x in matrix.family.free if not isinstance(x.sort, str)}
 
 
 def _directions(svm: SVM, svms: Sequence[SVM], more: Sequence[Array]) -> list[Array]:
@@ -172,9 +172,9 @@ def identities(
         vectors, K, size = each_one.vectors, each_one.matrix, each_one.vectors[0].shape[0]
         axis = unit(size, point) if point is not None and size == scopes.count else None
         if K is not None:
+            kernels = _kernels_in(K)
             for u, v in combinations(vectors, 2):
-                matrices = {x for x in K.family.free if not isinstance(x.sort, str)}
-                if axis in (u, v) or matrices & joined[frozenset([u, v])]:
+                if axis in (u, v) or kernels & joined[frozenset([u, v])]:
                     swap = partial(lemmas.symmetric, K, u, v, size)
                     yield _known(scopes, Eq(each_one.of(u, v), each_one.of(v, u)), swap)
             if axis is not None:
