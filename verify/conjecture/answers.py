@@ -170,7 +170,7 @@ class Best(Answer):
             return f"{which} is {self.proved}: it is proved, and an instance attains it."
         if self.verdict == Verdict.PROVED:
             between = f"{which} lies between {readable(self.lower)} and {readable(self.upper)}."
-            return f"{between} It is proved at c = {self.proved}, and an instance attains the other end."
+            return f"{between} It is proved at c = {self.proved}, and an instance reaches the other end."
         if self.family:
             return f"Unbounded: however {'large' if self.least else 'negative'} c is, an instance breaks it."
         if self.verdict == Verdict.UNDECIDED and self.attained is not None:
