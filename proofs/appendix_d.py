@@ -159,8 +159,8 @@ def printed_proof() -> None:
         derive(fit <= first_term(m) * second, by=derive(masked <= first_term(m)) * second)
 
     sharp.mean_of_largest_norm()
-    second_term = Sqrt(Exp(1) * moment)
-    derive(Eq(N * second_term**2, N * Exp(1) * moment))
+    second_term = Sqrt(Exp(1) * ETA * moment)
+    derive(Eq(N * second_term**2, N * Exp(1) * ETA * moment))
     roots = mean_of_roots(tabulate({s: N}, largest_norm), N, second_term)
     averaged = have(mean(second) <= second_term, by=roots * (1 / N))
     combined = [members.summed() * (1 / n / N), averaged * (first_term(m) / n)]

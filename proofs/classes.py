@@ -9,6 +9,9 @@ from verify.library.reals import discriminant, two_to_is_power
 from verify.library.signs import N, cube, mean, s, second_moment, sigma
 from verify.library.sums import count
 from verify.library.svm import c, d, gram, gram_is_psd, hard_margin, i, j, m, n, t
+from verify.logic.substitution import substitute
+from verify.logic.terms import Each
+from verify.notation.structure import conjuncts
 
 READING = (
     "The classes are read as written: a member is trained on any n points and labels, and its base "
@@ -22,10 +25,12 @@ phi, h = array("phi", m, n, d), array("h", N, n)
 psi, y, P = array("psi", N, m, n, d), array("y", N, n), array("P", N, m)
 alphas, alpha_sum = array("alpha", N, m, n), array("alpha_Sigma", N, n)
 
-complexity = Definition("ℜ({2}, {3})", [n, sigma, h], mean(sigma[s].T @ h[s] / n))(n, sigma, h)
+mean_correlation = Definition("ℜ({2}, {3})", [n, sigma, h], mean(sigma[s].T @ h[s] / n))
+complexity = mean_correlation(n, sigma, h)
 SAMPLE = [n >= 1, m >= 1, d >= 1, cube]
 SMALL = {n: 2, m: 3, d: 2}  # an instance has 2ⁿ classifiers to train
 within_radius = each(t, m, each(i, n, squared_norm(phi[t, i]) <= R**2))
+within = Definition("Radius({1}) ≤ {2}", [phi, R], within_radius)
 radius = Hypothesis(And(R > 0, within_radius), "k(x, x) ≤ R²")
 signed_sum = tabulate({s: N, t: m}, summation(i, n, sigma[s, i] * phi[t, i]))
 unlabelled = tabulate({t: m, i: n, j: n}, phi[t, i].T @ phi[t, j])
@@ -55,6 +60,23 @@ subsets = Hypothesis(each(s, N, each(t, m, Eq(P[s, t] ** 2, P[s, t]))), "P is 0 
 subset_values = predicts(tabulate({s: N, t: m}, P[s, t] * own_weights[s, t]))
 SUM_CLASS = [labels, bases, bounded, summed_optima, predicts(own_weights)]
 SUBSET_CLASS = [labels, subsets, bases, bounded, chosen_optima, subset_values]
+
+
+def _membership(letter: str, hypotheses: list[Hypothesis], *training: Array) -> Definition:
+    """That one classifier is in a class: what the hypotheses say of member s, with no s."""
+    single = {x: array(x.family.name, *x.shape[1:]) for x in (h, *training)}
+    rows = {x.family: tabulate({s: N}, one).family for x, one in single.items()}
+    parts = (part for each_one in hypotheses for part in conjuncts(each_one.assumed))
+    about_s = [substitute(part, rows).first.body for part in parts if isinstance(part, Each)]
+    slots = ", ".join(f"{{{k + 4}}}" for k in range(len(training)))
+    values, *others = single.values()
+    return Definition(
+        f"{{1}} ∈ F_{letter}({{2}}, {{3}}) by {slots}", [values, phi, B, *others], And(*about_s)
+    )
+
+
+in_sum_class = _membership("Σ", SUM_CLASS, psi, y, alphas, alpha_sum)
+in_subset_class = _membership("P", SUBSET_CLASS, psi, y, P, alphas, alpha_sum)
 
 w = array("w", N, m, d)
 traces = summation(t, m, trace(unlabelled[t]))

@@ -10,10 +10,13 @@ from . import (
     lemma_2,
     lemma_3,
     moment_lemma,
+    optimum_exists,
     remarks,
+    risk_bounds,
     section_5,
     section_6,
     single_kernel,
+    theorem_1,
     theorem_2,
     theorem_3,
     theorem_3_tree,
@@ -21,13 +24,23 @@ from . import (
     theorem_5,
     theorem_6,
 )
-from .beyond import kernel_products, sharp_rademacher, sharp_sum, slack_no_constant, slack_repair
+from .beyond import (
+    kernel_products,
+    leave_one_out,
+    sharp_rademacher,
+    sharp_sum,
+    slack_no_constant,
+    slack_repair,
+    subset_lower_bound,
+)
 
 CLAIMS = [
     # The programs
     kkt_hard_margin.claim,
     kkt_necessary.claim,
     kkt_slack.claim,
+    kkt_necessary.slack_claim,
+    optimum_exists.claim,
     definition_4.claim,
     # Sums of kernels
     lemma_1.claim,
@@ -36,7 +49,7 @@ CLAIMS = [
     theorem_3_tree.claim,
     appendix_b.claim,
     # Rademacher complexity
-    single_kernel.theorem_1,
+    theorem_1.claim,
     single_kernel.claim,
     theorem_4.claim,
     theorem_4.trace_claim,
@@ -44,6 +57,7 @@ CLAIMS = [
     moment_lemma.claim,
     theorem_5.claim,
     theorem_5.one_kernel,
+    risk_bounds.claim,
     # Slack
     lemma_2.claim,
     lemma_3.claim,
@@ -64,6 +78,8 @@ CLAIMS = [
     sharp_sum.claim,
     sharp_rademacher.sum_claim,
     sharp_rademacher.subset_claim,
+    subset_lower_bound.claim,
+    leave_one_out.claim,
     slack_repair.claim,
     slack_no_constant.claim,
     kernel_products.claim,

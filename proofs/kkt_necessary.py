@@ -1,12 +1,11 @@
-"""The printed proofs pass from an optimal α to the KKT conditions. That step is sound."""
+"""The printed proofs pass from an optimum to the KKT conditions. That step is sound."""
 
 from verify.authoring import *
-from verify.library.optima import margins, tight
-from verify.library.sums import term_below_sum, unit, unit_picks
-from verify.library.svm import alpha, gram_is_psd, i, j, n, phi, y
+from verify.library.optima import margin_conditions
+from verify.library.svm import alpha, gram, gram_is_psd, i, j, least_slack, n, phi, xi, y
 
-from .kkt_hard_margin import PRINTED, derived, printed, printed_conditions
-from .programs import margin
+from . import kkt_hard_margin, kkt_slack
+from .programs import margin, r, true_dual
 
 claim = Claim(
     "kkt-necessary",
@@ -14,23 +13,45 @@ claim = Claim(
     place="Section 2.1",
     reading="The paper cites this for all convex problems. It is proved here for the hard margin.",
 )
-stationarity = Hypothesis(PRINTED["(2)"], "(2)")
+by_kernel = summation(j, n, gram(phi, y)[i, j] * alpha[j])
+stationarity = Hypothesis(kkt_hard_margin.PRINTED["(2)"], "(2)")
+AT_OPTIMUM = [kkt_hard_margin.derived.setting, kkt_hard_margin.printed, stationarity]
 
 
-@claim.proves(given=[derived.setting, printed, stationarity], shows=printed_conditions)
+@claim.proves(given=AT_OPTIMUM, shows=kkt_hard_margin.printed_conditions)
 def necessary() -> None:
     know(gram_is_psd(phi, y))
-    margin_at = tabulate({i: n}, summation(j, n, printed.K[i, j] * alpha[j]))
+    conditions = margin_conditions(kkt_hard_margin.printed)
     with fix(i, n):
-        know(picked := unit_picks(margin_at, i), unit_picks(tabulate({j: n}, 1), i))
-        have(
-            margin_at[i] >= 1,
-            by=[margins(printed, unit(n, i)), picked],
-            why="raising αᵢ gains nothing",
-        )
-    excess = tabulate({i: n}, alpha[i] * (margin_at[i] - 1))
-    have(Eq(summation(i, n, excess[i]), 0), by=tight(printed))
-    within = term_below_sum(excess, n)
+        have(Eq(margin, by_kernel), rewriting=stationarity)
+        have(And(1 - margin <= 0, Eq(alpha[i] * (1 - margin), 0)), by=conditions(i))
+
+
+slack_claim = Claim(
+    "kkt-slack-necessary",
+    "The eight conditions are necessary: an optimum with slack satisfies them",
+    place="Appendix A",
+    reading="The optimum is that of the true dual. Its w and r are given by the two stationarity "
+    "conditions, and the other six then follow. The printed proofs of Lemmas 2 and 3 start here.",
+)
+svm = true_dual.solution(*kkt_slack.AT_FEATURES)
+gives_w, gives_r = (
+    Hypothesis(kkt_slack.PRINTED[name], name) for name in ("Stationarity 1", "Stationarity 2")
+)
+AT_SLACK_OPTIMUM = [kkt_slack.derived.setting, svm, gives_w, gives_r]
+
+
+@slack_claim.proves(
+    given=AT_SLACK_OPTIMUM,
+    shows=lambda: And(kkt_slack.printed_conditions, kkt_slack.derived.kkt.formula),
+)
+def necessary_with_slack() -> None:
+    know(gram_is_psd(phi, y))
+    least_slack(svm)
+    conditions = margin_conditions(svm)
     with fix(i, n):
-        have(Eq(margin, margin_at[i]), rewriting=stationarity)
-        have(And(1 - margin <= 0, Eq(alpha[i] * (1 - margin), 0)), by=within(i))
+        have(Eq(margin, by_kernel), rewriting=gives_w)
+        have(Eq(r[i], 0), by=gives_r(i))
+        slackness = And(Eq(alpha[i] * (1 - xi[i] - margin), 0), Eq(r[i] * xi[i], 0))
+        have(And(1 - xi[i] - margin <= 0, xi[i] >= 0, slackness), by=conditions(i))
+    have(kkt_slack.derived.kkt.formula, by=kkt_slack.conversely()[0]())

@@ -1,20 +1,11 @@
-"""Section 4 quotes the classical bound for one kernel, and Section 2.3 the risk bound that uses it."""
+"""Section 4 quotes the classical bound for one kernel."""
 
 from verify.authoring import *
 from verify.library.signs import N, cube, s
 from verify.library.svm import d, i, j, m, n, phi, t
 
 from .classes import B, R, ball_bound, complexity, h, root_of_both, traces_at_most
-from .suprema import sign_vectors
-
-theorem_1 = Claim(
-    "theorem-1",
-    "Theorem 1: the risk is at most the empirical loss plus a Rademacher term",
-    place="Section 2.3",
-    reading="It is a statement about probability, which this checker does not express. No other claim "
-    "here rests on it.",
-    source="Bartlett and Mendelson, as the paper quotes them (their Theorem 22)",
-)
+from .suprema import IDENTITY, sign_vectors
 
 claim = Claim(
     "single-kernel-bound",
@@ -22,7 +13,7 @@ claim = Claim(
     place="Section 4",
     reading="The class is (5). The supremum is read as 'for every choice of one member per sign "
     "vector'. Member s has coefficients α[s] on the points with features ψ[s], and h[s, i] is its "
-    "value at the sample's point i, whose features are φ[i]. The identity kernel attains the bound.",
+    "value at the sample's point i, whose features are φ[i].",
 )
 psi, alpha = array("psi", N, n, d), array("alpha", N, n)
 K = tabulate({i: n, j: n}, psi[s, i].T @ psi[s, j])
@@ -40,6 +31,15 @@ values = each(s, N, each(i, n, Eq(h[s, i], summation(j, n, alpha[s, j] * (psi[s,
     ],
     shows=complexity <= B * R / Sqrt(n),
     at_most={n: 3},
+    attained_at={
+        n: 4,
+        d: 4,
+        B: 2,
+        R: 1,
+        phi: IDENTITY,
+        psi: [IDENTITY] * 16,
+        alpha: sign_vectors(4),
+    },
 )
 def single_kernel() -> None:
     weights = tabulate({s: N, t: m}, summation(j, n, alpha[s, j] * psi[s, j]))
@@ -47,8 +47,3 @@ def single_kernel() -> None:
     bound = ball_bound(weights, B**2, n * R**2, alone, traces_at_most(alone, R, m=1), m=1)
     squared = have((n * complexity) ** 2 <= B**2 * n * R**2, by=bound)
     have(single_kernel.shows, by=root_of_both(complexity, B * R, n, squared))
-
-
-IDENTITY = [[int(row == column) for column in range(4)] for row in range(4)]
-ORTHOGONAL = {n: 4, d: 4, B: 2, R: 1, phi: IDENTITY, psi: [IDENTITY] * 16, alpha: sign_vectors(4)}
-single_kernel.tabulate_on(lambda: {"The identity kernel, n = 4, with α = σ": ORTHOGONAL})

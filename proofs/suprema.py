@@ -25,6 +25,7 @@ DOMAIN = [
     (fmpq(0), fmpq(-1)),
 ]
 BOUND = 3
+IDENTITY = [[int(row == column) for column in range(4)] for row in range(4)]
 
 
 def features(x: tuple[Any, Any]) -> list[list[Any]]:
@@ -84,19 +85,21 @@ def suprema(subsets: list[tuple[int, ...]]) -> dict[str, dict[Any, Any]]:
     return found
 
 
+# Two identity kernels on four points: each sign vector is learnt.
+ORTHOGONAL = {
+    n: 4,
+    m: 2,
+    d: 4,
+    B: 2,
+    R: 1,
+    phi: [IDENTITY] * 2,
+    psi: [[IDENTITY] * 2] * 16,
+    y: sign_vectors(4),
+}
+
+
 def of_sums() -> dict[str, dict[Any, Any]]:
-    identity = [[[int(i == k) for k in range(4)] for i in range(4)]] * 2
-    orthogonal = {
-        n: 4,
-        m: 2,
-        d: 4,
-        B: 2,
-        R: 1,
-        phi: identity,
-        psi: [identity] * 16,
-        y: sign_vectors(4),
-    }
-    return suprema([(1, 1)]) | {"Two identity kernels, n = 4, each sign vector learnt": orthogonal}
+    return suprema([(1, 1)])
 
 
 def of_subsets() -> dict[str, dict[Any, Any]]:

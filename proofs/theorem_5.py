@@ -32,7 +32,7 @@ def theorem_5() -> None:
         growth >= 1,
         by=[exps.larger_exponent(m, 0, 1 - log2(Rational(3, 2)), rate), exps.exp_of_zero],
     )
-    roots = root_monotone(Exp(1) * ETA * p, 3 * Exp(1) * ETA * growth * p)
+    roots = root_monotone(Exp(1) * p, 3 * Exp(1) * ETA * growth * p)
     calc(complexity).le(for_subsets.shows.second, by=for_subsets()).le(bound.second, by=roots)
 
 

@@ -40,7 +40,7 @@ from .notation.rational import Rational
 from .search.searching import searching_scope
 from .tactics import lemma as _lemmas
 from .tactics.facts import Fact, Hypothesis
-from .tactics.steps import by_cases, calc, derive, fix, have, induction, know, suppose
+from .tactics.steps import by_cases, calc, derive, fix, have, induction, know, obtain, suppose
 
 # The library's lemmas are what the search is built on. An author's may use the search.
 lemma = update_wrapper(partial(_lemmas.lemma, scope=searching_scope), _lemmas.lemma)
@@ -86,6 +86,7 @@ __all__ = [
     "listed",
     "log2",
     "norm1",
+    "obtain",
     "psd",
     "real",
     "real_power",

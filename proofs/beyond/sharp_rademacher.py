@@ -43,19 +43,22 @@ from ..classes import (
     within_radius,
     y,
 )
-from ..moment_lemma import ETA, moment_lemma
+from ..moment_lemma import moment_lemma
 from ..theorem_4 import from_radius
 from .sharp_sum import at_best_multiple, sharp_sum
 
 sum_claim = Claim(
     "sharp-rademacher-sum",
     "Kernel sums, sharply: the Rademacher complexity is at most BR/√n, as for one kernel",
-    reading="Identity kernels attain it. " + READING,
+    reading=READING,
 )
 
 
 @sum_claim.proves(
-    given=[SAMPLE, radius, SUM_CLASS], shows=complexity <= B * R / Sqrt(n), at_most=SMALL
+    given=[SAMPLE, radius, SUM_CLASS],
+    shows=complexity <= B * R / Sqrt(n),
+    at_most=SMALL,
+    attained_at=suprema.ORTHOGONAL,
 )
 def for_sums() -> None:
     squared = from_radius(sharp_sum, 1 / m)
@@ -67,11 +70,10 @@ for_sums.tabulate_on(suprema.of_sums)
 subset_claim = Claim(
     "sharp-rademacher-subset",
     "Kernel subsets, more sharply: the Rademacher complexity grows only as √ln m",
-    reading="P[s] marks the kernels that member s uses. The bound is not claimed to be tight. "
-    + READING,
+    reading="P[s] marks the kernels that member s uses. " + READING,
 )
 p = Ceiling(Log(m))
-moment = ETA * p * n * R**2
+moment = p * n * R**2
 squared_norms = tabulate({s: N, t: m}, squared_norm(signed_sum[s, t]))
 largest_norm = largest(t, m, squared_norms[s, t])
 
@@ -83,9 +85,9 @@ def kernel_moment() -> Fact:
         derive(beta.T @ unlabelled[t] @ beta >= 0, by=norm)
     small = derive(trace(unlabelled[t]) <= n * R**2, by=[radius[within_radius](t), count(n) * R**2])
     derive(trace(unlabelled[t]) >= 0, by=derive(summation(i, n, squared_norm(phi[t, i])) >= 0))
-    raised = power_monotone(ETA * p * trace(unlabelled[t]), moment, p, small * p)
-    cited = moment_lemma(K=unlabelled[t], p=p)
-    return have(mean(squared_norms[s, t] ** p) <= moment**p, by=[cited, raised])
+    raised = power_monotone(p * trace(unlabelled[t]), moment, p, small * p)
+    bound = moment_lemma(K=unlabelled[t], p=p)
+    return have(mean(squared_norms[s, t] ** p) <= moment**p, by=[bound, raised])
 
 
 def mean_of_largest_norm() -> None:
@@ -173,7 +175,7 @@ def one_member() -> None:
 
 @subset_claim.proves(
     given=[m >= 2, SAMPLE, radius, SUBSET_CLASS],
-    shows=complexity <= B * R * Sqrt(Exp(1) * ETA * p) / Sqrt(n),
+    shows=complexity <= B * R * Sqrt(Exp(1) * p) / Sqrt(n),
     at_most=SMALL,
 )
 def for_subsets() -> None:
@@ -192,7 +194,7 @@ def for_subsets() -> None:
         (n * complexity) ** 2 <= B**2 * Exp(1) * moment,
         by=discriminant(n * complexity, B**2, Exp(1) * moment),
     )
-    have(for_subsets.shows, by=root_of_both(complexity, B * R * Sqrt(Exp(1) * ETA * p), n, squared))
+    have(for_subsets.shows, by=root_of_both(complexity, B * R * Sqrt(Exp(1) * p), n, squared))
 
 
 for_subsets.tabulate_on(suprema.of_subsets)

@@ -13,7 +13,7 @@ claim = Claim(
     "slack-repair",
     "The repair of Theorem 6: the sharp bound with slack, for every C",
     reading="The quantity that behaves is ‖α‖₁, which is at least q, and each of the m base problems "
-    "takes mC in place of C. The reason is that ΣKₜ + I/C = Σ(Kₜ + I/(mC)). Equal kernels attain it.",
+    "takes mC in place of C. The reason is that ΣKₜ + I/C = Σ(Kₜ + I/(mC)).",
 )
 xis, xi_sum = array("xi", m, n), array("xi_Sigma", n)
 base = true_dual.solution(Ks[t], m * C, alphas[t], xis[t])
@@ -24,7 +24,7 @@ harmonic = summation(t, m, 1 / base.l1) <= 1 / combined.l1
 @claim.proves(
     given=[Ks, C > 0, bases, combined],
     shows=And(harmonic, combined.q <= combined.l1),
-    examples=[{n: 1, m: 2, C: HALF, Ks: [[[1]], [[1]]]}],
+    attained_at={n: 1, m: 2, C: HALF, Ks: [[[1]], [[1]]]},
 )
 def slack_repair() -> None:
     V, slack = combined.l1, squared_norm(xi_sum)

@@ -17,7 +17,7 @@ from ..logic.verdicts import Verdict
 from ..notation.arrays import variable_of
 from ..results.exhibits import Block
 from ..results.notes import DerivationNotes, Description, Observation
-from ..tactics.facts import Fact, Given
+from ..tactics.facts import Fact, Given, Hypothesis
 from ..tactics.lemma import Lemma
 from ..tactics.state import Body, in_progress
 from ..tactics.statement import Deferred, Statement
@@ -39,8 +39,12 @@ def collected_claims() -> Iterator[list[Claim]]:
 
 
 class Trials(TypedDict, total=False):
-    """`examples` are instances to try and to show. `at_most` caps the integers that are drawn."""
+    """`examples` are instances to try and to show. `at_most` caps the integers that are drawn.
 
+    On the instance `attained_at`, the two sides of the first inequality must be exactly equal.
+    """
+
+    attained_at: Example
     examples: Sequence[Example]
     at_most: Mapping[Variable, int]
 
@@ -65,6 +69,7 @@ class Part(Lemma):
             trials.get("examples", ()),
             {variable_of(x): cap for x, cap in trials.get("at_most", {}).items()},
         )
+        self.attained_at = trials.get("attained_at")
         self.is_searched = False  # is a proof to be searched for, if it has none?
         self.tabulated: Callable[[], Mapping[str, Example]] = dict
 
@@ -73,10 +78,23 @@ class Part(Lemma):
         self.tabulated = make
 
     @property
+    def cited(self) -> list[Claim]:
+        """The cited claims that supply some of its hypotheses."""
+        return [each.claim for each in self.given if isinstance(each, CitedHypothesis)]
+
+    @property
     def theorem(self) -> Theorem:
         if state := in_progress():
             state.called_upon.append(self)
         return assume(self.formula)
+
+
+class CitedHypothesis(Hypothesis):
+    """What a cited `claim` says, where the claim itself is beyond the checker's language."""
+
+    def __init__(self, claim: Claim, formula: Term) -> None:
+        super().__init__(formula, claim.name, f"by {claim.name}, which is cited")
+        self.claim = claim
 
 
 @dataclass
@@ -150,9 +168,9 @@ class Claim(Description):
 
         return add
 
-    def includes(self, title: str, lemma: Lemma) -> Part:
+    def includes(self, title: str, lemma: Lemma, **trials: Unpack[Trials]) -> Part:
         """Add a lemma, with its proof, as a part."""
-        return self._add(title, lambda: lemma.given, lambda: lemma.shows, lemma.body, {})
+        return self._add(title, lambda: lemma.given, lambda: lemma.shows, lemma.body, trials)
 
     def derives(self, program: Program, printed: Term | None = None) -> Duality:
         """Have SymPy derive the program's KKT conditions and its dual, and add their proofs as parts.
@@ -272,6 +290,12 @@ class Claim(Description):
         part = self._add("", given, shows, None, trials)
         part.offered_as, part.source = Verdict.CITED, source
         return part
+
+    def supplies(self, formula: Term) -> Hypothesis:
+        """A hypothesis that this cited claim provides. A claim that has it is marked as citing this."""
+        if not self.source:
+            raise Rejected(f"{self.id} has no source, so it is not cited")
+        return CitedHypothesis(self, formula)
 
     def audits(
         self, title: str = "", *, given: Deferred[Given] = (), **trials: Unpack[Trials]

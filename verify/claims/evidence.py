@@ -12,6 +12,7 @@ from ..logic.rules import Theorem
 from ..logic.terms import Rejected, Term
 from ..logic.verdicts import Verdict
 from ..results.notes import Notes, PartNotes
+from ..results.sides import attains
 from ..search.searching import searching_scope
 from ..tactics.residual import Stuck
 from ..tactics.state import ProofState
@@ -77,12 +78,20 @@ class Evidence:
         part, problems = self.part, self.claim_notes.problems
         try:
             examples = [completed(part, example) for example in part.examples]
+            attaining = [] if part.attained_at is None else [completed(part, part.attained_at)]
             tabulated = {name: completed(part, each) for name, each in part.tabulated().items()}
         except Unmet:
             problems.append("A stored example does not meet the hypotheses.")
             return
-        false = [each for each in (*examples, *tabulated.values()) if each.holds is False]
-        self.instance, self.counterexample = next(iter(examples), None), next(iter(false), None)
+        false = [
+            each for each in (*attaining, *examples, *tabulated.values()) if each.holds is False
+        ]
+        self.instance = next(iter(attaining + examples), None)  # the one that the checker replays
+        self.counterexample, self.notes.is_attained = next(iter(false), None), bool(attaining)
+        if attaining and not false and not attains(part.shows, attaining[0].env):
+            problems.append(
+                "The instance in attained_at does not make the two sides exactly equal."
+            )
         self.notes.examples = list(map(saved_values, examples))
         self.notes.tabulated = {name: saved_values(each) for name, each in tabulated.items()}
         if part.offered_as == Verdict.REFUTED and examples and not false:
@@ -113,6 +122,8 @@ class Evidence:
             evidence = {"proof": self.proof[0], "domain": self.proof[1], "instance": self.instance}
         elif self.part.offered_as == Verdict.CITED:
             evidence = {"cited": self.part.source}
+        if self.part.cited:
+            evidence["assumes"] = [claim.id for claim in self.part.cited]
         writer.add(self.part.formula, title=self.part.title, **evidence)
 
 

@@ -120,7 +120,9 @@ class Run:
             step("the examples", each.try_examples, each.part.tabulated)
             if not (self.settings.brief and each.instance):
                 step("the falsifier", partial(each.attack, self.settings.seed))
-            result.notes.uses += [x.id for x in self._called_upon(each.state) if x is not claim]
+            result.notes.uses += [
+                x.id for x in self._needed(each.state, *each.part.cited) if x is not claim
+            ]
         result.notes.uses = list(dict.fromkeys(result.notes.uses))
         self.evidence += parts
 
@@ -142,7 +144,7 @@ class Run:
         for printed in claim.printed_proofs:
             state = AuditState(printed, writer, self.settings.seed)
             audits.append(state.audit(claim.parts))
-            self._called_upon(state)
+            self._needed(state)
         if findings := replayed(writer.certificate):
             result.notes.audits = audits
             result.audit_certificate, result.audit_findings = writer.certificate, findings
@@ -153,9 +155,9 @@ class Run:
     def _cross_check(self, evidence: Evidence) -> None:
         evidence.notes.tally = self.ready(evidence.part) or self.tally(evidence.part)
 
-    def _called_upon(self, state: ProofState) -> list[Claim]:
-        """The claims that a proof used. They are checked too."""
-        claims = [part.claim for part in state.called_upon if isinstance(part, Part)]
+    def _needed(self, state: ProofState, *cited: Claim) -> list[Claim]:
+        """The claims that a proof used, and the cited ones. They are checked too."""
+        claims = [*(part.claim for part in state.called_upon if isinstance(part, Part)), *cited]
         self.pending += [claim for claim in dict.fromkeys(claims) if claim not in self.pending]
         return claims
 

@@ -66,6 +66,13 @@ class Indexed:
         return term
 
 
+def assignment(name: str, parameters: int, variables: int, verb: str = "=") -> str:
+    """The notation "variables = name(parameters)", for arguments that start with the parameters."""
+    slots = [f"{{{k}}}" for k in range(1, parameters + variables + 1)]
+    point = ", ".join(slots[parameters:])
+    return f"{point if variables == 1 else f'({point})'} {verb} {name}({', '.join(slots[:parameters])})"
+
+
 def like(variable: object, name: str) -> Any:
     """A new variable with this name, and the shape of the given one."""
     return array(name, *shape) if (shape := getattr(variable, "shape", ())) else real(name)
@@ -162,10 +169,7 @@ class QuadraticProgram:
 
     def phrase(self, verb: str, extra: int = 0) -> str:
         """The notation "(variables and `extra` more) verb Name(parameters)"."""
-        slots = [f"{{{k}}}" for k in range(1, len(self.arguments) + extra + 1)]
-        parameters, point = slots[: len(self.parameters)], slots[len(self.parameters) :]
-        subject = point[0] if len(point) == 1 else f"({', '.join(point)})"
-        return f"{subject} {verb} {self.name}({', '.join(parameters)})"
+        return assignment(self.name, len(self.parameters), len(self.variables) + extra, verb)
 
     def copies(self, variables: Sequence[Any]) -> list[Any]:
         """Primed variables of the same shapes, whose names the program does not use."""

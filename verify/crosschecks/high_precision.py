@@ -22,6 +22,7 @@ from ..results.notes import Outcome, Tally
 from ..results.sides import sides_in
 from ..tactics.statement import Statement
 from .instances import Instance, NoOptimum, Unmet
+from .optimality import asserted_optimum
 from .scenarios import (
     GUARD_DIGITS,
     LARGEST_COUNT,
@@ -79,6 +80,8 @@ def _outcome(
 
 class _Precise(Instance):
     """Its numbers are midpoints of balls. Differences below 10^-digits count as equality."""
+
+    without_optimum = False
 
     def __init__(
         self, statement: Statement, source: FromScenario, tally: Tally, solves: dict[object, bool]
@@ -151,6 +154,8 @@ def _note_residual(tally: Tally, residual: Scalar) -> None:
 
 def _measured(instance: _Precise, tally: Tally, is_trivial: bool) -> Outcome:
     """The conclusion's outcome. Its residuals, and how near its bounds come, go into the tally."""
+    if asserted_optimum(instance.statement.shows) is not None:
+        return {True: Outcome.HOLDS, False: Outcome.FAILS, None: Outcome.UNCLEAR}[instance.holds]
     truths = set()
     for position, part in enumerate(conjuncts(instance.statement.shows)):
         for relation, left, right, truth in sides_in(part, instance.env, instance):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, Protocol
 
@@ -13,31 +13,18 @@ from flint import fmpq
 from ..convex import lemke
 from ..convex.lemke import Optimum, Scalar
 from ..convex.program import PointOf
-from ..logic.evaluator import Evaluator, Problem, cases, difference_value, rows_of
-from ..logic.normal import normal, same
+from ..logic.certificate import Entries
+from ..logic.evaluator import Evaluator, Problem, cases, difference_value
 from ..logic.polynomial import Polynomial
-from ..logic.substitution import call, index_for, substitute, unfold
-from ..logic.terms import (
-    INTEGER,
-    And,
-    Apply,
-    Each,
-    Eq,
-    Family,
-    Forall,
-    Implies,
-    Le,
-    Rejected,
-    Term,
-    Variable,
-    as_term,
-)
+from ..logic.substitution import call
+from ..logic.terms import INTEGER, And, Apply, Each, Eq, Family, Rejected, Term, Variable, as_term
 from ..logic.values import Environment, Undefined, span, value
 from ..notation.abbreviations import psd
 from ..notation.arrays import term_of, variable_of
 from ..notation.structure import is_abbreviated
 from ..tactics.facts import Hypothesis
 from ..tactics.statement import Statement
+from .optimality import as_optimality, asserted_optimum
 
 Example = Mapping[Any, Any]  # from variables and arrays to numbers, or to nested lists of them
 Values = dict[Variable, dict[tuple[int, ...], Scalar]]  # an example, with each entry by its indices
@@ -69,6 +56,7 @@ class Instance(Evaluator):
     """
 
     tolerance: Scalar = 0
+    without_optimum: bool | None = None  # no certificate can show that a program has none
 
     def __init__(
         self, statement: Statement, source: Source, example: Example | None = None
@@ -96,6 +84,8 @@ class Instance(Evaluator):
     @cached_property
     def holds(self) -> bool | None:
         """The truth of the conclusion; None if it is undefined or too close to call."""
+        if (optimal := asserted_optimum(self.statement.shows)) is not None:
+            return self.has_optimum(optimal)
         return self.truth(self.statement.shows, self.env)
 
     def values(self, with_solved: bool = True) -> Values:
@@ -245,62 +235,49 @@ class Instance(Evaluator):
 
         With `nearest`, take the feasible point nearest to a drawn one. None if it says otherwise.
         """
-        if (parts := _as_optimality(formula)) is None:
+        if (optimality := as_optimality(formula)) is None:
             return None
-        competitors, constraints, cost = parts
-        unknowns: dict[Cell | None, Polynomial] = {}
-
-        def unknown(array: Term, *indices: int) -> Polynomial:
-            new = Polynomial([((len(unknowns) + 1,), 1)])
-            return unknowns.setdefault(self._open_cell(array, indices, env), new)
-
-        inner = dict(env)
-        for variable, array in zip(competitors, formula.args[-len(competitors) :], strict=True):
-            is_array = isinstance(variable.sort, Family)
-            inner[variable] = partial(unknown, array) if is_array else unknown(array)
         self._in_program = True
-        rows, objective = list(rows_of(constraints, inner)), Polynomial.of(value(cost, inner))
+        cells, problem = optimality.problem(env, partial(self._open_cell, env=env))
         self._in_program = False
-        if None in unknowns:
+        if None in cells:
             return None
         if nearest:
-            offsets = [x - self.number(self.source.real((1,), False)) for x in unknowns.values()]
-            objective = Polynomial.total(offset * offset for offset in offsets)
-        if objective.degree > 2 or any(row.degree > 1 for row, _ in rows):
+            unknowns = (Polynomial([((k,), 1)]) for k in range(1, problem.size + 1))
+            offsets = [x - self.number(self.source.real((1,), False)) for x in unknowns]
+            problem.objective = Polynomial.total(offset * offset for offset in offsets)
+        found = self._solved(formula, problem)
+        self._settle(cells, found.point)
+        return found
+
+    def _solved(self, formula: Term, problem: Problem) -> Optimum:
+        if problem.objective.degree > 2 or any(row.degree > 1 for row, _ in problem.rows):
             raise Rejected(
                 f"in {formula}, the objective must be quadratic and the constraints affine"
             )
-        curvature = Polynomial(pair for pair in objective.items() if len(pair[0]) == 2)
-        if not self.is_nonnegative(curvature, len(unknowns)):
+        curvature = Polynomial(pair for pair in problem.objective.items() if len(pair[0]) == 2)
+        if not self.is_nonnegative(curvature, problem.size):
             raise Unmet  # it is not convex, so a KKT point need not be optimal
-        if (found := self.minimise(Problem(len(unknowns), objective, rows))) is None:
+        if (found := self.minimise(problem)) is None:
             raise NoOptimum
-        self._settle(list(unknowns), found.point)
         return found
+
+    def has_optimum(self, optimal: Term) -> bool | None:
+        """Solve for the point that the formula says is optimal, and evaluate the formula there."""
+        optimality, env = as_optimality(optimal), dict(self.env)
+        assert optimality
+        try:
+            places, problem = optimality.problem(env, lambda array, at: (array, at))
+            solved = dict(zip(places, self._solved(optimal, problem).point, strict=True))
+        except NoOptimum:
+            return self.without_optimum
+        except (Unmet, Undefined, Rejected):
+            return None
+        for x in optimality.point:
+            entries = Entries((at, number) for (y, at), number in solved.items() if y == x)
+            env[x] = entries if isinstance(x.sort, Family) else entries()
+        return self.truth(optimal, env) or None
 
 
 def _is_integer(variable: Variable) -> bool:
     return getattr(variable.sort, "gives", variable.sort) == INTEGER
-
-
-@lru_cache(maxsize=1 << 10)
-def _as_optimality(formula: Term) -> tuple[list[Variable], Term, Term] | None:
-    """From "feasible, and no feasible competitor is better": those, their constraints and cost."""
-    body, competitors = unfold(formula), list[Variable]()
-    if not isinstance(body, And) or len(body.args) != 2:
-        return None
-    feasible, comparison = body.args
-    while isinstance(comparison, Forall):
-        competitors.append(index_for(comparison.first, {*formula.free, *competitors}))
-        comparison = call(comparison.first, competitors[-1])
-    if not 0 < len(competitors) < len(formula.args) or not isinstance(comparison, Implies):
-        return None
-    constraints, no_better = comparison.args
-    own = dict(zip(competitors, formula.args[-len(competitors) :], strict=True))
-    with suppress(Rejected):
-        if isinstance(no_better, Le) and same(substitute(constraints, own), feasible):
-            left, right = no_better.args
-            for mine, theirs, cost in ((left, right, right), (right, left, -left)):
-                if normal(substitute(theirs, own)) == normal(mine) and not mine.free & own.keys():
-                    return competitors, constraints, cost
-    return None

@@ -7,8 +7,8 @@ from ..notation.arrays import Array, Definition, array, each, indices_for, tabul
 from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
 from ..tactics.steps import by_cases, derive, fix, know, suppose
-from .reals import c, discriminant, max_below, x, y, z
-from .sums import a, b, i, j, k, n, unit, unit_picks
+from .reals import c, discriminant, x, y, z
+from .sums import a, b, i, j, k, n, unit, unit_here, unit_picks
 from .svm import kernel, run_is_psd
 
 K, L, u, v = kernel("K"), kernel("L"), array("u", n), array("v", n)
@@ -137,10 +137,7 @@ def unit_total() -> None:
 @lemma(k, n, given=[1 <= k, k <= n], shows=Eq(squared_norm(unit(n, k)), 1))
 def unit_norm() -> None:
     """A unit vector."""
-    derive(
-        unit_norm.shows,
-        by=[unit_picks(unit(n, k), k, n), max_below(0, 1, 1), derive(unit(n, k)[k] >= 1)],
-    )
+    know(unit_picks(unit(n, k), k, n), unit_here(k, k))
 
 
 @lemma(K, L, n, given=[psd(K), psd(L)], shows=psd(K + L))

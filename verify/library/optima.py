@@ -11,11 +11,11 @@ from ..notation.arrays import Array, array, each, summation, tabulate
 from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma, lemma
 from ..tactics.steps import derive, fix, have, know, suppose
-from .inner_products import cauchy_schwarz_in_form, weak_discriminant
+from .inner_products import cauchy_schwarz_in_form, unit_total, weak_discriminant
 from .inner_products import norm_is_nonnegative as norm_is_nonnegative
 from .inner_products import symmetric as symmetric
 from .reals import discriminant, square
-from .sums import count
+from .sums import count, term_below_sum, unit, unit_picks
 from .svm import (
     DUAL_SVMS,
     SVM,
@@ -144,6 +144,30 @@ def positive(svm: SVM) -> Fact:
     """Σα > 0, without a bias."""
     lemma = _hinge_is_positive if svm.cap is not None else _lemmas_of(svm.program).positive
     return lemma(svm.optimal)
+
+
+def margin_conditions(svm: SVM) -> Fact:
+    """For each i, the margin ((K + I/C)α)ᵢ is at least 1, and is 1 unless αᵢ = 0. Without a bias."""
+    return _margin_conditions(svm.program)(svm.optimal)
+
+
+@cache
+def _margin_conditions(program: QuadraticProgram) -> Lemma:
+    svm = SVM(program, program.arguments)
+    margin = K @ alpha if svm.C is None else K @ alpha + alpha / C
+    excess = tabulate({i: n}, alpha[i] * (margin[i] - 1))
+
+    def proof() -> None:
+        with fix(i, n):
+            facts = [margins(svm, unit(n, i)), unit_picks(margin, i), unit_total(i)]
+            have(margin[i] >= 1, by=facts, why="raising αᵢ gains nothing")
+        have(Eq(total(excess), 0), by=tight(svm))
+        within = term_below_sum(excess, n)
+        with fix(i, n):
+            have(Eq(excess[i], 0), by=within(i))
+
+    shows = each(i, n, And(margin[i] >= 1, Eq(excess[i], 0)))
+    return Lemma([program.given, svm], shows, proof, "The margins at an optimum")
 
 
 def no_gain(svm: SVM, weights: Array) -> Fact:

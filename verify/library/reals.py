@@ -2,8 +2,8 @@
 
 from ..logic import axioms
 from ..logic.terms import FALSE, And, Ceiling, Max, Sqrt
-from ..notation.abbreviations import Eq, absolute, for_all, two_to
-from ..notation.arrays import integer, real
+from ..notation.abbreviations import Eq, Min, absolute, for_all, two_to
+from ..notation.arrays import Definition, integer, real
 from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
 from ..tactics.steps import by_cases, derive, induction, know, suppose
@@ -140,3 +140,40 @@ def below_roots() -> None:
             )
         derive(goal)
     by_cases(positive, zero)
+
+
+@lemma(x, shows=Eq(absolute(x) ** 2, x**2))
+def square_of_absolute() -> None:
+    with suppose(x >= 0) as positive:
+        derive(square_of_absolute.shows, by=max_is(x, -x)[0] * (absolute(x) + x))
+    with suppose(x <= 0) as negative:
+        derive(square_of_absolute.shows, by=max_is(-x, x)[1] * (absolute(x) - x))
+    by_cases(positive, negative)
+
+
+at_most_zero = Definition("𝟙[{1} ≤ 0]", [x], 1 - Min(1, Max(0, Ceiling(x))))
+
+
+@lemma(x, given=x <= 0, shows=Eq(at_most_zero(x), 1))
+def counted() -> None:
+    """The indicator is 1."""
+    derive(Ceiling(x) < 1)
+    know(max_is(0, Ceiling(x)))
+    know(max_is(-Max(0, Ceiling(x)), -1))
+
+
+@lemma(x, given=x > 0, shows=Eq(at_most_zero(x), 0))
+def not_counted() -> None:
+    """The indicator is 0."""
+    derive(Ceiling(x) > 0)
+    know(max_is(-1, -Max(0, Ceiling(x))))
+
+
+@lemma(x, shows=Eq((1 - 2 * at_most_zero(x)) * x, absolute(x)))
+def sign_times() -> None:
+    """A number times its sign."""
+    with suppose(x > 0) as positive:
+        derive(sign_times.shows, by=[not_counted(x) * x, max_is(x, -x)])
+    with suppose(x <= 0) as negative:
+        derive(sign_times.shows, by=[counted(x) * x, max_is(-x, x)])
+    by_cases(positive, negative)

@@ -1,6 +1,8 @@
 """Averages over all 2ⁿ vectors of signs. Row s of σ is one of them."""
 
-from ..logic.terms import And, Implies, Term
+from collections.abc import Callable
+
+from ..logic.terms import And, Ceiling, Implies, Term
 from ..notation.abbreviations import Eq, trace, two_to
 from ..notation.arrays import (
     Array,
@@ -16,8 +18,16 @@ from ..notation.arrays import (
 from ..tactics.derived import conjuncts_of
 from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
-from ..tactics.steps import derive, fix, induction, know, suppose
-from .reals import above_tangent, next_power, two_to_doubles
+from ..tactics.steps import by_cases, derive, fix, induction, know, suppose
+from .reals import (
+    above_tangent,
+    at_most_zero,
+    ceiling_of_integer,
+    counted,
+    next_power,
+    not_counted,
+    two_to_doubles,
+)
 from .sums import count, largest_below, last_row_and_column, shift, split, term_below_sum
 
 n, m, i, j, k, p, s, t = map(integer, "nmijkpst")
@@ -139,3 +149,93 @@ def mean_of_largest() -> None:
         by=[patterns, count(_size) * ((p - 1) * c**p), next_power(c, p - 1) * (_size * p)],
     )
     derive(total <= _size * c, by=scaled * (1 / slope))
+
+
+def _in_halves(row: Term, goal: Term, use: Callable[[Term, int, Fact], object]) -> None:
+    """The goal for a row of the first 2ᵏ⁺¹, which is row r of the first 2ᵏ with a sign added."""
+    half, cases = two_to(k), []
+    for side, earlier, sign in ((row <= half, row, 1), (half < row, row - half, -1)):
+        with suppose(side) as case:
+            use(earlier, sign, cube(k + 1, earlier))
+            derive(goal)
+        cases.append(case)
+    by_cases(*cases)
+
+
+@lemma(n, given=[n >= 0, cube], shows=each(s, N, each(i, n, Eq(sigma[s, i] ** 2, 1))))
+def entries_are_signs() -> None:
+    """Each entry of σ is ±1."""
+    goal = Eq(sigma[s, i] ** 2, 1)
+
+    def from_earlier(row: Term, sign: int, doubling: Fact) -> None:
+        with suppose(i <= k) as copied:
+            copy = doubling[2](i) * (sigma[row + two_to(k), i] + sigma[row, i])
+            derive(goal, by=[every.given()(row, i), copy])
+        with suppose(k < i) as added:
+            last = derive(Eq(sigma[s, i], sign), by=doubling, rewriting=derive(Eq(i, k + 1)))
+            derive(goal, by=last * (sigma[s, i] + sign))
+        by_cases(copied, added)
+
+    with fix(s, two_to(0)), fix(i, 0):
+        derive(goal)
+    with induction(k, Implies(k <= n, each(s, two_to(k), each(i, k, goal)))) as every:
+        with suppose(k + 1 <= n):
+            know(two_to_doubles(k))
+            with fix(s, two_to(k + 1)), fix(i, k + 1):
+                _in_halves(s, goal, from_earlier)
+    know(every(n))
+
+
+x = array("x", n)
+row_with_signs = Definition(
+    "Row({2}, {3})", [n, x, k], Ceiling(1 + summation(i, k, two_to(i - 1) * at_most_zero(x[i])))
+)
+
+
+def _has_signs(size: Term | int) -> Term:
+    row = row_with_signs(n, x, size)
+    return And(
+        1 <= row, row <= two_to(size), each(i, size, Eq(sigma[row, i], 1 - 2 * at_most_zero(x[i])))
+    )
+
+
+@lemma(x, p, given=[cube, 0 <= p, p <= n], shows=_has_signs(p))
+def every_pattern_occurs() -> None:
+    """Some row of σ has the signs of x."""
+    terms, half, row = (
+        tabulate({i: n}, two_to(i - 1) * at_most_zero(x[i])),
+        two_to(k),
+        row_with_signs(n, x, k),
+    )
+    longer = row_with_signs(n, x, k + 1)
+
+    def claim(size: Term | int) -> Term:
+        is_whole = Eq(row_with_signs(n, x, size), 1 + summation(i, size, terms[i]))
+        return And(is_whole, _has_signs(size))
+
+    derive(claim(0), by=[ceiling_of_integer(1), two_to_doubles(0)])
+    with induction(k, Implies(k <= n, claim(k))) as every, suppose(k + 1 <= n):
+        know(two_to_doubles(k), shorter := every.given())
+        doubling, cases = cube(k + 1, row), []
+        for side, value, place in (
+            (x[k + 1] > 0, not_counted, row),
+            (x[k + 1] <= 0, counted, row + half),
+        ):
+            with suppose(side) as case:
+                know(indicator := value(x[k + 1]))
+                total = derive(
+                    Eq(1 + summation(i, k + 1, terms[i]), place),
+                    by=[split(terms, 1, k, k + 1), indicator * half],
+                )
+                moved = derive(Eq(longer, place), by=ceiling_of_integer(place), rewriting=total)
+                with fix(i, k + 1):
+                    goal = Eq(sigma[longer, i], 1 - 2 * at_most_zero(x[i]))
+                    with suppose(i <= k) as copied:
+                        derive(goal, by=[shorter[1][2](i), doubling[2](i)], rewriting=moved)
+                    with suppose(k < i) as added:
+                        derive(goal, by=doubling, rewriting=[moved, derive(Eq(i, k + 1))])
+                    by_cases(copied, added)
+                derive(claim(k + 1))
+            cases.append(case)
+        by_cases(*cases)
+    know(every(p))

@@ -1,11 +1,14 @@
 """Finite sums."""
 
+from collections.abc import Callable
+
 from ..logic import axioms
-from ..logic.terms import Implies, Largest, Max, Sqrt, Sum, Term
+from ..logic.terms import And, Implies, Largest, Max, Sqrt, Sum, Term
 from ..notation.abbreviations import Eq, absolute, norm1, total
 from ..notation.arrays import Definition, array, each, integer, largest, real, summation, tabulate
 from ..tactics.facts import Fact
 from ..tactics.lemma import lemma
+from ..tactics.residual import Stuck
 from ..tactics.steps import by_cases, derive, fix, induction, know, suppose
 from .reals import absolute_of_nonnegative, discriminant, from_squares, max_below, square
 
@@ -126,14 +129,85 @@ def mean_of_roots() -> None:
 unit = Definition("e({2})", [n, k], tabulate({i: n}, Max(0, 1 - (i - k) ** 2)))  # 1 at k, else 0
 
 
+@lemma(k, i, given=Eq(i, k), shows=Eq(unit(n, k)[i], 1))
+def unit_here() -> None:
+    """A unit vector."""
+    flat = derive(Eq(i, k)) * (i - k)
+    derive(unit_here.shows, by=[flat, max_below(0, 1 - (i - k) ** 2, 1, flat)])
+
+
+@lemma(k, i, given=(i - k) ** 2 >= 1, shows=Eq(unit(n, k)[i], 0))
+def _unit_far() -> None:
+    know(max_below(0, 1 - (i - k) ** 2, 0))
+
+
+def unit_elsewhere(place: Term, index: Term) -> Fact:
+    """That e(place) is 0 at an index that is known to lie on one side of that place."""
+    try:
+        far = derive(index - place >= 1)
+    except Stuck:
+        far = derive(place - index >= 1)
+    return _unit_far(place, index, far * far)
+
+
 @lemma(f, k, n, given=[1 <= k, k <= n], shows=Eq(unit(n, k).T @ f, f[k]))
 def unit_picks() -> None:
+    """A unit vector picks an entry."""
     picked = tabulate({i: n}, unit(n, k)[i] * f[i])
-    for side, extent in ((-1, (1, k - 1)), (1, (k + 1, n))):
+    for extent in ((1, k - 1), (k + 1, n)):
         with fix(i, extent) as elsewhere:
-            far = derive(side * (i - k) >= 1)
-            zero = derive(Eq(unit(n, k)[i], 0), by=max_below(0, 1 - (i - k) ** 2, 0, far * far))
-            derive(Eq(picked[i], 0), by=zero * f[i])
+            derive(Eq(picked[i], 0), by=unit_elsewhere(k, i) * f[i])
         know(elsewhere.summed())
-    one = derive(Eq(unit(n, k)[k], 1), by=max_below(0, 1, 1))
-    derive(unit_picks.shows, by=[split(picked, 1, k, n), split(picked, 1, k - 1, k), one * f[k]])
+    facts = [split(picked, 1, k, n), split(picked, 1, k - 1, k), unit_here(k, k) * f[k]]
+    derive(unit_picks.shows, by=facts)
+
+
+def _by_place(goal: Term, value: Callable[[Fact], Fact]) -> None:
+    """A goal about entry i of e(k), from what `value` makes of that entry's being 0, or 1."""
+    with suppose(i < k) as before:
+        derive(goal, by=value(unit_elsewhere(k, i)))
+    with suppose(i >= k) as not_before:
+        with suppose(i > k) as after:
+            derive(goal, by=value(unit_elsewhere(k, i)))
+        with suppose(i <= k) as here:
+            derive(goal, by=value(unit_here(k, i)), rewriting=derive(Eq(i, k)))
+        by_cases(after, here)
+    by_cases(before, not_before)
+
+
+@lemma(k, i, shows=Eq(unit(n, k)[i] ** 2, unit(n, k)[i]))
+def unit_is_zero_or_one() -> None:
+    """A unit vector."""
+    _by_place(
+        unit_is_zero_or_one.shows, lambda entry: entry * (unit(n, k)[i] - 1 + entry.formula.second)
+    )
+
+
+_rest = f - f[k] * unit(n, k)
+
+
+@lemma(f, k, given=f >= 0, shows=And(_rest >= 0, Eq(_rest[k], 0)))
+def entry_removed() -> None:
+    """Setting one entry to 0."""
+    with fix(i, n):
+        _by_place(_rest[i] >= 0, lambda entry: entry * f[k])
+    know(unit_here(k, k) * f[k])
+
+
+@lemma(
+    f,
+    a,
+    b,
+    given=[f >= 0, a >= 0, b >= 0, a + b <= n, each(i, (a + 1, a + b), f[i] >= 1)],
+    shows=b <= total(f),
+)
+def interval_below_sum() -> None:
+    """Counting b terms that are at least 1."""
+    nonnegative = derive(f >= 0)
+    for extent in ((1, a), (a + b + 1, n)):
+        with fix(i, extent):
+            know(nonnegative(i))
+        derive(Sum(f.family, *extent) >= 0)
+    inside = derive(each(i, (a + 1, a + b), f[i] >= 1)).summed()
+    ones = [count(b), shift(tabulate({i: n}, 1), 1, b, a)]
+    derive(b <= total(f), by=[inside, *ones, split(f, 1, a + b, n), split(f, 1, a, a + b)])

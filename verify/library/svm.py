@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..convex.duality import Program
-from ..convex.program import Solution, scaled
+from ..convex.program import Solution, assignment, scaled
 from ..logic.terms import FALSE, And, Implies, Lt, Term
 from ..notation.abbreviations import Eq, for_all, norm1, psd, squared_norm, total
 from ..notation.arrays import Array, Definition, array, each, integer, real, summation, tabulate
@@ -105,8 +105,6 @@ class DualSVM(Program):
             variables, constraints = [alpha, xi], [*constraints, alpha <= C * xi]
         is_soft = hinge or penalty is not None
         parameters = [K, *[C] * is_soft, *[y] * bias]
-        slots = [f"{{{k}}}" for k in range(1, len(parameters) + len(variables) + 1)]
-        point = slots[-1] if penalty is None else f"({', '.join(slots[-2:])})"
         super().__init__(
             name,
             parameters=parameters,
@@ -114,7 +112,7 @@ class DualSVM(Program):
             maximise=objective,
             subject_to=[*constraints, *[alpha <= C] * hinge, *[Eq(y.T @ alpha, 0)] * bias],
             given=[kernel("K"), *[C > 0] * is_soft],
-            notation=f"{point} = {name}({', '.join(slots[: len(parameters)])})",
+            notation=assignment(name, len(parameters), len(variables)),
             remark="an assumption, since only separable data have an optimum" * (not is_soft),
         )
 

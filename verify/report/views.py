@@ -29,7 +29,7 @@ from ..numerics.precision import working_precision
 from ..results.encoding import Json
 from ..results.notes import AuditNotes, Notes, SavedValues
 from ..results.result import Result
-from ..results.sides import Sides, sides_in
+from ..results.sides import Sides, attains, sides_in
 
 
 def shown(verdict: str) -> str:
@@ -143,6 +143,12 @@ class InstanceView:
         whole = Sides(self.conclusion, None, None, False)
         return self._compared(next((x for x in self._sides() if x.truth is False), whole))
 
+    @property
+    def attained(self) -> Comparison | None:
+        """The first bound in the conclusion, if its two sides are exactly equal."""
+        found = attains(self.conclusion, self.env)
+        return self._compared(found) if found else None
+
     def _sides(self) -> list[Sides]:
         with working_precision(BITS):
             return list(sides_in(self.conclusion, self.env, Evaluator()))
@@ -159,10 +165,11 @@ class InstanceView:
         return Comparison(sides.relation, left, right, parts)
 
 
-def counterexample(certificate: Json, position: int) -> InstanceView:
-    """The counterexample to one part of a certificate."""
+def replayed_instance(certificate: Json, position: int) -> InstanceView:
+    """The counterexample to one part of a certificate, or the instance that goes with its proof."""
     terms, part = read_terms(certificate["terms"]), certificate["parts"][position]
-    values = [(terms[variable], entries) for variable, entries in part["counterexample"]["values"]]
+    instance = part.get("counterexample") or part["instance"]
+    values = [(terms[variable], entries) for variable, entries in instance["values"]]
     return InstanceView(terms[part["statement"]], values)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from ..logic.terms import Term
+
 
 @dataclass(frozen=True)
 class Table:
@@ -34,4 +36,4 @@ class Figure:
     draw: Callable[[Any], None] | None = None
 
 
-Block: TypeAlias = "str | Table | Diagram | Figure"
+Block: TypeAlias = "str | Term | Table | Diagram | Figure"

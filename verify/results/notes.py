@@ -58,6 +58,7 @@ class PartNotes:
     held: int = 0  # of the falsifier's instances
     unclear: int = 0
     falsified: bool = False
+    is_attained: bool = False  # its certificate's instance is offered as one that attains the bound
     tally: Tally = field(default_factory=Tally)
 
 

@@ -61,7 +61,12 @@ def judge_results(results: Sequence[Result]) -> None:
     judged = judge({each.id: each.findings for each in results if not each.notes.problems})
     for result in results:
         judgement = judged.get(result.id, Judgement(Verdict.ERROR))
-        result.verdict, result.cites = _verdict(result, judged), sorted(judgement.cites)
+        parts = result.certificate["parts"] if result.findings else []
+        assumed = {str(name) for part in parts for name in part.get("assumes", ())}
+        result.verdict, result.cites = (
+            _verdict(result, judged, assumed),
+            sorted(judgement.cites | assumed),
+        )
     for result in (each for each in results if each.audit_findings):
         apart = [
             x
@@ -77,7 +82,7 @@ def judge_results(results: Sequence[Result]) -> None:
         )
 
 
-def _verdict(result: Result, judged: Mapping[str, Judgement]) -> Verdict:
+def _verdict(result: Result, judged: Mapping[str, Judgement], assumed: set[str]) -> Verdict:
     notes = result.notes
     if result.id not in judged:
         return Verdict.ERROR
@@ -88,7 +93,8 @@ def _verdict(result: Result, judged: Mapping[str, Judgement]) -> Verdict:
         return Verdict.CITED
     # A proof that fails because what it uses is false, or beside a counterexample, is no error.
     verdict = judged[result.id].verdict
-    excused = any(x not in judged or judged[x].verdict not in ESTABLISHED for x in notes.uses)
+    used = set(notes.uses) - assumed
+    excused = any(x not in judged or judged[x].verdict not in ESTABLISHED for x in used)
     rejected = any(part.rejection for part in notes.parts)
     return Verdict.ERROR if verdict == Verdict.UNDECIDED and rejected and not excused else verdict
 

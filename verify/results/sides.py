@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from flint import fmpq
+
 from ..logic.evaluator import Evaluator
 from ..logic.substitution import call, unfold
-from ..logic.terms import And, Each, Relation, Term
+from ..logic.terms import And, Each, Le, Relation, Term
 from ..logic.values import Environment, Undefined, span, value
 
 
@@ -38,3 +40,11 @@ def sides_in(formula: Term, env: Environment, evaluator: Evaluator) -> Iterator[
             return
     for part in parts:
         yield from sides_in(part, env, evaluator)
+
+
+def attains(conclusion: Term, env: Environment) -> Sides | None:
+    """The conclusion's first weak inequality, if its two sides are exactly equal on the instance."""
+    bounds = (x for x in sides_in(conclusion, env, Evaluator()) if isinstance(x.relation, Le))
+    first = next(bounds, None)
+    is_exact = first and all(isinstance(side, int | fmpq) for side in (first.left, first.right))
+    return first if first and is_exact and first.left == first.right else None

@@ -11,10 +11,25 @@ from ..logic.normal import normal_difference
 from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem
 from ..logic.substitution import call, head_form
-from ..logic.terms import FALSE, And, Each, Eq, Lambda, Le, Lt, Not, Number, Term, Variable, as_term
+from ..logic.terms import (
+    FALSE,
+    And,
+    Each,
+    Eq,
+    Implies,
+    Lambda,
+    Le,
+    Lt,
+    Not,
+    Number,
+    Rejected,
+    Term,
+    Variable,
+    as_term,
+)
 from ..notation.arrays import Extent, Operand, ends_of, variable_of, without_assumptions
 from ..notation.lines import Line
-from ..notation.printer import text
+from ..notation.printer import is_denied_for_all, text
 from ..notation.structure import written_out
 from .derived import TRUE, by_contradiction, in_range, use
 from .facts import Fact, Hypothesis
@@ -194,6 +209,33 @@ def suppose(*premises: Term, for_any: Sequence[Operand] = ()) -> Block:
         words = f"For any {', '.join(map(text, variables))}{' with' * (premise != And())}"
     inner = scope.knowing([rules.assume(premise)])
     return Block(words, premise, Context(variables, premise, scope), inner)
+
+
+def obtain(*variables: Operand, by: Fact) -> Block:
+    """`with obtain(x, by=fact):` names what the fact says exists, and proves its last line.
+
+    That line must not mention the variables.
+    """
+    scope, existence = current().scope, head_form(by.formula)
+    if not (isinstance(existence, Implies) and is_denied_for_all(existence.first)):
+        raise Rejected(f"{by} does not say that something exists")
+    names = list(map(variable_of, variables))
+    denial = use(rules.assume(existence.first), *names)
+    if not isinstance(denial.formula, Implies):
+        raise Rejected(f"give a name for each variable of {by}")
+    premise = denial.formula.first
+
+    def conclude(last: Theorem) -> Theorem:
+        if last.formula.free & set(names):
+            raise Rejected(f"the block's last line, {last.formula}, mentions what was obtained")
+        never = generalised(use(rules.assume(Not(last.formula)), last), names, [premise])
+        return by_contradiction(last.formula, use(by.theorem, never))
+
+    words = f"There is {', '.join(map(text, names))} with"
+    inner = scope.knowing([rules.assume(premise)])
+    block = Block(words, premise, Context(names, premise, scope), inner)
+    block.conclude, block.heading.reason = conclude, _reason("", by.names)
+    return block
 
 
 def induction(k: Variable, claim: Term, start: Term | int = 0, base: Facts = ()) -> Block:

@@ -1,0 +1,206 @@
+"""Section 7 asks for lower bounds. For subsets, the factor √ln m is needed."""
+
+from verify.authoring import *
+from verify.library.inner_products import unit_total
+from verify.library.moments import khintchine
+from verify.library.optima import by_margins
+from verify.library.reals import from_squares, max_is, root_monotone, sign_times, two_to_doubles
+from verify.library.signs import (
+    N,
+    cube,
+    entries_are_signs,
+    every_pattern_occurs,
+    row_with_signs,
+    s,
+    sigma,
+)
+from verify.library.sums import (
+    count,
+    interval_below_sum,
+    unit,
+    unit_here,
+    unit_is_zero_or_one,
+    unit_picks,
+)
+from verify.library.svm import beta, gram, gram_is_psd, hard_margin, i, j, kernel, m, n, t
+
+from ..classes import B, R, in_subset_class, mean_correlation, within
+
+claim = Claim(
+    "subset-lower-bound",
+    "A lower bound for subsets: the factor √ln m cannot be dropped",
+    place="Section 7",
+    reading="The statement builds m kernels, and one member of the class for each sign vector. The "
+    "supremum is at least what those members achieve. Take k = ⌊log₂ m⌋: then it covers every sample "
+    "size n, and every m from 2 to 2ⁿ.",
+)
+k, b, f = integer("k"), integer("b"), integer("f")
+LENGTH = floor(n / k)
+block = Definition("Block({1}, {2}, {3})", [n, k, i], Ceiling(Min(k, i / LENGTH)))(n, k, i)
+in_block = tabulate({b: k, i: n}, unit(k, block)[b])
+block_sums = tabulate({b: n}, sigma[s].T @ in_block[b])
+signs = array("sigma", n)
+best = Definition(
+    "Best({1}, {2})", [signs, k], row_with_signs(n, tabulate({b: n}, signs.T @ in_block[b]), k)
+)(sigma[s], k)
+
+phi = Definition(
+    "Φ({3}, {4}, {5})", [m, n, sigma, k, R], tabulate({t: m, i: n, f: 1}, R * sigma[t, block])
+)(m, n, sigma, k, R)
+h = Definition(
+    "H({2}, {3}, {4})", [n, sigma, k, B], tabulate({s: N, i: n}, B * sigma[best, block])
+)(n, sigma, k, B * R)
+psi, y = tabulate({t: m, j: n, f: 1}, 1 / B), tabulate({j: n}, 1)
+weights, marks = tabulate({j: n}, B**2 / n), unit(m, best)
+member = in_subset_class(h[s], phi, B, psi, y, marks, tabulate({t: m}, weights), weights)
+K = gram(psi[t], y)
+
+
+@lemma(given=[1 <= k, k <= n], shows=And(LENGTH >= 1, k * LENGTH <= n, n <= 2 * k * LENGTH))
+def block_length() -> None:
+    """Rounding n/k down."""
+    derive(LENGTH > 0, by=derive(n / k >= 1))
+    know(derive(LENGTH <= n / k) * k, derive(n / k <= 2 * LENGTH) * k, derive(Eq(k / k, 1)) * n)
+
+
+@lemma(given=[1 <= k, k <= n], shows=each(i, n, And(1 <= block, block <= k)))
+def in_some_block() -> None:
+    """Each point is in one of the k blocks."""
+    know(block_length())
+    with fix(i, n):
+        derive(block > 0, by=derive(Min(k, i / LENGTH) > 0))
+        derive(block < k + 1)
+        derive(And(1 <= block, block <= k))
+
+
+@lemma(b, given=[1 <= b, b <= k, k <= n], shows=LENGTH <= squared_norm(in_block[b]))
+def block_is_long() -> None:
+    """Each block has at least ⌊n/k⌋ points."""
+    know(block_length())
+    start, cancelled = (b - 1) * LENGTH, derive(Eq(LENGTH / LENGTH, 1))
+    with fix(i, (start + 1, start + LENGTH)):
+        derive(
+            b - 1 < i / LENGTH, by=[derive(start < i) * derive(1 / LENGTH > 0), cancelled * (b - 1)]
+        )
+        derive(i / LENGTH <= b, by=[derive(i <= b * LENGTH) * (1 / LENGTH), cancelled * b])
+        know(max_is(-(i / LENGTH), -k))
+        derive(block > b - 1)
+        derive(block < b + 1)
+        derive(in_block[b, i] ** 2 >= 1, by=unit_here(block, b) * (in_block[b, i] + 1))
+    know(derive(b >= 1) * LENGTH, derive(b <= k) * LENGTH)
+    know(interval_below_sum(tabulate({i: n}, in_block[b, i] ** 2), start, LENGTH))
+
+
+def is_trained(matrix: Array) -> Term:
+    """That the equal weights are optimal, with q = B²."""
+    return And(hard_margin.optimal(matrix, weights), Eq(weights.T @ matrix @ weights, B**2))
+
+
+L, G = integer("L"), kernel("G")
+
+
+@lemma(G, B, given=[G, Eq(G @ weights, 1)], shows=is_trained(G))
+def equal_weights() -> None:
+    """Every margin is 1."""
+    with fix(i, n) as rows:
+        know(derive(Eq(G[i].T @ weights, 1)) * weights[i])
+    know(rows.summed(), count(n) * (B**2 / n))
+    have(hard_margin.optimal(G, weights), by=by_margins(hard_margin)(G, weights))
+
+
+@lemma(
+    k,
+    n,
+    L,
+    given=[k >= 1, n >= 1, L >= 0, n <= 2 * k * L],
+    shows=Sqrt(k / (6 * n)) <= k * Sqrt(3 * L) / (3 * n),
+)
+def rate() -> None:
+    """Comparing squares."""
+    derive(Eq((k * Sqrt(3 * L) / (3 * n)) ** 2, 3 * L * (k / (3 * n)) ** 2))
+    derive(k / (6 * n) <= 3 * L * (k / (3 * n)) ** 2)
+    know(from_squares(*rate.shows.args))
+
+
+@claim.proves(
+    given=[And(1 <= k, k <= n), And(two_to(k) <= m, m <= N), B > 0, R > 0, cube],
+    shows=And(
+        within(phi, R),
+        each(s, N, member),
+        B * R * Sqrt(k / (6 * n)) <= mean_correlation(n, sigma, h),
+    ),
+    at_most={n: 2, k: 2, m: 4},
+)
+def lower_bound() -> None:
+    know(two_to_doubles(k), two_to_doubles(n), block_length(), in_some_block())
+    are_signs = entries_are_signs(n)
+    with fix(t, m), fix(i, n):
+        derive(squared_norm(phi[t, i]) <= R**2, by=are_signs(t, block) * R**2)
+    have(within(phi, R), why="every feature is ±R")
+
+    one = derive(Eq(summation(j, n, 1) / n / B * B, 1), by=count(n) * (1 / n))
+    know(gram_is_psd(psi[t], y))
+    with fix(i, n):
+        derive(Eq(K[i].T @ weights, 1), by=one * (B / B))
+    have(is_trained(K), by=equal_weights(K, B), why="training on one point, n times over")
+    with fix(s, N):
+        know(every_pattern_occurs(block_sums, k))
+        marked, chosen = unit_total(best, m), summation(t, m, marks[t] * K)
+        with suppose(for_any=[beta]):
+            facts = [marked * (beta.T @ K @ beta), derive(beta.T @ K @ beta >= 0)]
+            derive(beta.T @ chosen @ beta >= 0, by=facts)
+        with fix(i, n):
+            derive(Eq(chosen[i].T @ weights, 1), by=marked * (K[i].T @ weights))
+        know(equal_weights(chosen, B))
+        with fix(t, m):
+            know(unit_is_zero_or_one(best, t))
+        with fix(i, n):
+            trained = summation(j, n, weights[j] * y[j] * psi[t, j])
+            picked = summation(t, m, marks[t] * sigma[t, block])
+            facts = [
+                unit_picks(tabulate({t: m}, sigma[t, block]), best, m) * (B * R),
+                one * (B * R * picked),
+            ]
+            derive(Eq(h[s, i], summation(t, m, marks[t] * (trained.T @ phi[t, i]))), by=facts)
+        have(member, why="it uses the one kernel whose signs are those of its block sums")
+
+    with fix(s, N) as fits:
+        pattern = every_pattern_occurs(block_sums, k)
+        with fix(i, n) as by_blocks:
+            know(unit_picks(sigma[best], block, k) * sigma[s, i])
+        with fix(b, k) as signed:
+            size = absolute(block_sums[b])
+            derive(
+                Eq(sigma[best, b] * block_sums[b], size),
+                by=[pattern[2](b) * block_sums[b], sign_times(block_sums[b])],
+            )
+        have(
+            Eq(sigma[s].T @ h[s], B * R * summation(b, k, absolute(block_sums[b]))),
+            by=[by_blocks.summed() * (B * R), signed.summed() * (B * R)],
+            why="block by block",
+        )
+    least = Sqrt(3 * LENGTH)
+    with fix(b, k) as blocks:
+        spread = Sqrt(3 * squared_norm(in_block[b]))
+        know(block_is_long(b))
+        have(
+            N * least <= 3 * summation(s, N, absolute(block_sums[b])),
+            by=[
+                khintchine(in_block[b], spread),
+                root_monotone(3 * LENGTH, 3 * squared_norm(in_block[b])) * N,
+            ],
+        )
+    added = derive(
+        B * R * k * N * least <= 3 * summation(s, N, sigma[s].T @ h[s]),
+        by=[fits, blocks.summed() * (B * R), count(k) * (B * R * N * least)],
+    )
+    have(
+        B * R * k * least / (3 * n) <= mean_correlation(n, sigma, h),
+        by=added * (1 / (3 * n) / N),
+        why="averaging",
+    )
+    have(Sqrt(k / (6 * n)) <= k * least / (3 * n), by=rate(k, n, LENGTH))
+    have(
+        B * R * Sqrt(k / (6 * n)) <= mean_correlation(n, sigma, h),
+        by=derive(Sqrt(k / (6 * n)) <= k * least / (3 * n)) * (B * R),
+    )
