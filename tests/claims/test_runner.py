@@ -24,6 +24,7 @@ from verify.claims.paper import Settings
 from verify.claims.runner import check_claims
 from verify.errors import BadInput
 from verify.library.svm import HALF, hard_margin, kernel, m, n
+from verify.logic.terms import Rejected
 from verify.report.pages import pages
 from verify.results.notes import Observation, ReportNotes
 
@@ -162,3 +163,25 @@ def test_an_experiment_is_reproduced_by_what_came_out(decides, verdict):
     found = [Observation("One", True, ""), Observation("Other", False, "", decides)]
     (result,) = check_claims(Claim("trial", "Trial", experiment=lambda _: found))
     assert (result.verdict, result.notes.heading) == (verdict, "Trial (1 of 2 findings came out)")
+
+
+def page_of(results):
+    return next(pages(results, ReportNotes("", "")))[1].decode()
+
+
+@pytest.mark.parametrize("at, verdict", [(1, "proved"), (2, "error")])
+def test_a_bound_is_called_attained_only_where_its_sides_are_equal(at, verdict):
+    claim = Claim("tangent", "A tangent")
+    claim.conjectures(shows=2 * x <= x**2 + 1, attained_at={x: at})
+    results = check_claims(claim)
+    assert results[0].verdict == verdict
+    assert ("The bound is attained" in page_of(results)) == (verdict == "proved")
+
+
+def test_a_hypothesis_from_a_cited_claim_marks_what_rests_on_it():
+    cited, claim = Claim("far", "Far", source="elsewhere"), Claim("near", "Near")
+    claim.conjectures(given=cited.supplies(x >= 2), shows=x >= 1)
+    near, far = check_claims(claim)
+    assert (near.verdict, near.cites, far.verdict) == ("proved", ["far"], "cited")
+    with pytest.raises(Rejected, match="not cited"):
+        claim.supplies(x >= 2)

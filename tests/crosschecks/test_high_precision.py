@@ -14,7 +14,8 @@ from verify.crosschecks.falsifier import attack
 from verify.crosschecks.floats import cvxpy_agrees
 from verify.crosschecks.high_precision import evaluate
 from verify.crosschecks.scenarios import random_scenarios
-from verify.library.svm import kernel, n, t, with_slack
+from verify.library.existence import has_optimum
+from verify.library.svm import C, hard_margin, kernel, n, t, with_slack
 from verify.logic.evaluator import Problem
 from verify.logic.polynomial import Polynomial
 from verify.tactics.statement import Statement
@@ -70,3 +71,10 @@ def test_cvxpy_can_disagree():
     problem = Problem(1, x * x - x, [(x, False)])
     assert cvxpy_agrees(problem, lemke.Optimum([fmpq(1, 2)], [0]))
     assert not cvxpy_agrees(problem, lemke.Optimum([fmpq(49, 100)], [0]))
+
+
+def test_that_an_optimum_exists_is_checked_by_solving_for_it():
+    K = kernel("K")
+    always = tally(Statement([K, C > 0], has_optimum(with_slack, K, C)))
+    assert always.outcomes == {"hold": 16} and always.mpmath_solves == 16
+    assert tally(Statement(K, has_optimum(hard_margin, K))).outcomes == {"hold": 12, "fail": 4}

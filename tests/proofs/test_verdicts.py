@@ -23,7 +23,6 @@ EXPECTED = {
     "appendix-b-labelling": ("refuted", None),
     "theorem-6": ("refuted", "invalid"),
     "theorem-1": ("cited", None),
-    "moment-lemma": ("cited", None),
     "theorem-4": ("proved", "gap"),
     "theorem-4-trace": ("refuted", "invalid"),
     "theorem-4-ball": ("proved", "slip"),
@@ -47,6 +46,12 @@ EXPECTED = {
             "optimal-value",
             "more-kernels",
             "best-moment",
+            "moment-lemma",
+            "optimum-exists",
+            "kkt-slack-necessary",
+            "subset-lower-bound",
+            "leave-one-out",
+            "risk-bounds",
         ],
         ("proved", None),
     ),
@@ -65,10 +70,10 @@ ON_THE_PAGES = [
     ("theorem-5-one-kernel", "left side is 1 and the right side is 0"),
     ("section-5", "left side is 1/9 and the right side is about 0.0658436213992"),
     ("section-5", "left side is 1/25 and the right side is about 0.0184544405998"),
-    ("sharp-sum", "left side is 2 and the right side is 2"),
-    ("slack-repair", "left side is 4 and the right side is 4"),
-    ("single-kernel-bound", "α = σ | 1 | 1 |"),
-    ("sharp-rademacher-sum", "learnt | 1 | 1 |"),
+    ("sharp-sum", "both sides are exactly 2\n"),
+    ("slack-repair", "both sides are exactly 4\n"),
+    ("single-kernel-bound", "both sides are exactly 1\n"),
+    ("sharp-rademacher-sum", "both sides are exactly 1\n"),
     ("theorem-4-trace", "$`B=1`$"),
     ("theorem-3", "That is at $`m=9`$"),
     ("appendix-b-labelling", "fit in ℓ bits\n\nCounterexample: $`m=9`$"),
@@ -91,9 +96,9 @@ def test_verdicts(fresh_reports):
     assert found == EXPECTED
 
 
-def test_only_what_rests_on_the_moment_lemma_cites_it(fresh_reports):
+def test_only_the_risk_bounds_rest_on_anything_cited(fresh_reports):
     citing = {name: row["cites"] for name, row in rows(fresh_reports).items() if row["cites"]}
-    assert citing == dict.fromkeys(["theorem-5", "sharp-rademacher-subset"], ["moment-lemma"])  # noqa: RUF024
+    assert citing == {"risk-bounds": ["theorem-1"]}
 
 
 def test_every_part_has_numbers_that_meet_its_hypotheses_and_cvxpy_agrees(fresh_reports):

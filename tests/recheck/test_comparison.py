@@ -197,7 +197,7 @@ def test_the_whole_paper_replays_without_tactics_or_solvers():
     unconfirmed = {
         each["id"] for each in json.loads(done.stdout)["claims"] if each["recheck"] != "confirmed"
     }
-    assert unconfirmed == {"theorem-1", "moment-lemma", "section-6"}
+    assert unconfirmed == {"theorem-1", "section-6"}
     assert "verify.logic.rules" in done.stderr
     for module in (
         "tactics",

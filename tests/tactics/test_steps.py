@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from verify.authoring import And, array, know, real
+from verify.authoring import FALSE, And, Hypothesis, array, exists, have, know, obtain, real
 from verify.library.optima import tight
 from verify.library.svm import C, kernel, n, with_slack
 from verify.logic.terms import Rejected
@@ -36,3 +36,23 @@ x = real("x")
 assert Lemma(x > 1, Log(x) / x > 0).theorem and "verify.library" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_what_exists_can_be_named_but_not_taken_out_of_its_block():
+    y = real("y")
+    between = Hypothesis(exists([y], And(x < y, y < 1)))
+
+    def using(last_line, variable=y):
+        def proof():
+            with obtain(variable, by=between):
+                have(last_line)
+
+        return Lemma(between, x < 1, proof)
+
+    assert using(x < 1).theorem.formula == using(x < 1).formula
+    with pytest.raises(Rejected, match="mentions what was obtained"):
+        _ = using(y < 1).theorem
+    with pytest.raises(Rejected, match="cannot generalise"):  # x is not a new name
+        _ = using(FALSE, variable=x).theorem
+    with pytest.raises(Rejected, match="does not say that something exists"):
+        _ = Lemma(x < 1, x < 2, lambda: obtain(y, by=Hypothesis(x < 1))).theorem
