@@ -75,7 +75,7 @@ class Answer:
     @cached_property
     def _instance(self) -> Environment:
         refuted = [each for each in self.results if each.verdict == Verdict.REFUTED]
-        return views.counterexample(refuted[0].certificate, 0).env if refuted else {}
+        return views.replayed_instance(refuted[0].certificate, 0).env if refuted else {}
 
     @property
     def quantities(self) -> dict[str, Any]:

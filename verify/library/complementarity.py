@@ -226,13 +226,13 @@ def by_elimination() -> None:
     """Eliminating the last coordinate."""
     know(leading_block())
     at_alpha = blocks_are_bounded(alpha, 0)
-    with suppose(corner <= 0) as flat:
+    with suppose(corner <= 0) as no_curvature:
         far = (V - _objective(alpha, 0) + 1) / _slope
         derive(V - _objective(alpha, 0) + 1 > 0, by=at_alpha)
         reached = derive(Eq(_slope / _slope, 1)) * (V - _objective(alpha, 0) + 1)
         have(
             FALSE,
-            by=[blocks_are_bounded(alpha, far), flat.given * far**2, reached],
+            by=[blocks_are_bounded(alpha, far), no_curvature.given * far**2, reached],
             why="far along the last coordinate",
         )
     cancelled = derive(Eq(corner / corner, 1))
