@@ -7,18 +7,20 @@ from verify.crosschecks.instances import Unmet
 from verify.library.svm import j, m, t
 from verify.results.exhibits import Block, Table
 
-from .trees import diagram
+from .trees import diagram, side_by_side
 
 claim = Claim(
     "appendix-b-labelling",
     "Appendix B's labelling: every kernel lies at depth ⌈log₂ m⌉ − 1 or more",
     place="Appendix B",
-    reading="Theorem 2 needs two children, so a kernel's depth counts only the forks above it. "
-    "Block(j, t, a, b) counts the labels from a to b that differ from t in the last j bits at most, "
-    "and there is a fork wherever that count grows. ℓ is ⌈log₂ m⌉.",
-    fault="With the paper's labels, 1 to m, a kernel first lies too near the root at m = 9, and at a "
+    reading="Theorem 2 needs two children, so a kernel's depth counts only the forks above it. The "
+    "hypotheses say that ℓ is ⌈log₂ m⌉.",
+    fault="With the paper's labels, 1 to m, a kernel first lies too near the root at m = 9. Also, at a "
     "power of two the last label needs more than ℓ bits. The sketch in Section 3 evidently means a "
-    "balanced tree, and with one the argument goes through. Theorem 3 itself is true.",
+    "balanced tree, and with one the argument goes through.",
+    touches="Claim 1 fails with these labels too, and holds where each node has two children. Theorem 3 "
+    "itself is true, and so is all that uses it.",
+    letters={"ℓ": "the length of a label"},
     replaced_by=["theorem-3-tree"],
 )
 length, a, b = map(integer, "ℓab")
@@ -66,7 +68,12 @@ def trees(_: Settings) -> list[Block]:
     ]
     return [
         "Nine kernels. A marked leaf lies above depth ⌈log₂ m⌉ − 1.",
-        diagram(9),
+        *(
+            x
+            for name, tree in side_by_side(9).items()
+            if tree
+            for x in (f"{name}:", diagram(tree, 9))
+        ),
         "The labelling's own statement, evaluated exactly for each m up to 32:",
         Table(["Labelling", "m with a leaf too shallow", "m with too few bits"], rows),
     ]

@@ -1,174 +1,302 @@
-"""Appendix D's proof of Theorem 5, by its key steps.
-
-Its r-norm over the kernels is at least their largest term, and the argument is followed with that.
-"""
+"""Appendix D's proof of Theorem 5, line by line."""
 
 from verify.authoring import *
 from verify.library import exponentials as exps
+from verify.library import powers
+from verify.library.inner_products import cauchy_schwarz_with_roots
+from verify.library.powers import power
 from verify.library.reals import (
-    below_roots,
     from_squares,
+    power_monotone,
+    power_of_square,
     root_monotone,
-    root_of_product,
+    same_squares,
     square,
     two_to_is_power,
 )
-from verify.library.signs import N, mean, s
-from verify.library.sums import count, mean_of_roots, term_below_sum
-from verify.library.svm import c, d, m, n, t
+from verify.library.signs import N, cube, mean, s, sigma
+from verify.library.sums import count, marked_count, sum_of_roots
+from verify.library.svm import d, i, j, labels, m, n, t, y
+from verify.library.symmetry import flipping_signs
 
-from .beyond import sharp_rademacher as sharp
-from .beyond.sharp_rademacher import fit, largest_norm, moment, p, q, shares, size
-from .classes import B, P, R, complexity, own_weights, signed_sum
-from .moment_lemma import ETA
+from .appendix_c import growth
+from .beyond.sharp_rademacher import (
+    SUBSET_SHORTHANDS,
+    by_features,
+    more_kernels_less_q,
+    p,
+    q,
+    sample_matrices,
+    shares,
+    size,
+    squared_norms,
+)
+from .classes import (
+    B,
+    Ks,
+    P,
+    R,
+    alpha_sum,
+    complexity,
+    fit,
+    own_weights,
+    phi,
+    signed_sum,
+    subset_values,
+    unlabelled,
+)
+from .moment_lemma import ETA, moment_lemma
 
+RATE = log2(Rational(3, 2))
+bound = B * R * Sqrt(3 * Exp(1) * ETA * growth * p) / Sqrt(n)
+r = 2 * p
+conjugate = r / (r - 1)  # the paper's q
+w_norm, v_norm = Sqrt(shares[t]), Sqrt(squared_norms[s, t])
+marked_shares = summation(t, m, P[s, t] * power(w_norm, conjugate))
+first_factor = power(marked_shares, 1 / conjugate)
+r_th_powers = summation(t, m, v_norm**r)
+second_factor = power(r_th_powers, 1 / r)
+SHORTHANDS = [
+    shorthand("a", tabulate({s: N, t: m}, w_norm)),
+    shorthand("b", tabulate({s: N, t: m}, v_norm)),
+    shorthand("eta_0", ETA),
+    shorthand("q'", conjugate),
+    shorthand("r", r),
+    *SUBSET_SHORTHANDS,
+]
 x, z = real("x"), real("z")
-marks, f = array("P", m), array("f", m)
-u, v = array("u", d), array("v", d)
-EXPONENT = 1 - log2(Rational(3, 2))
-zero_or_one = each(t, m, Eq(marks[t] ** 2, marks[t]))
-marked_roots, masked_roots = (
-    summation(t, m, marks[t] * Sqrt(f[t])),
-    summation(t, m, Sqrt(marks[t] ** 2 * f[t])),
-)
-
-
-@lemma(u, v, d, shows=u.T @ v <= Sqrt(squared_norm(u)) * Sqrt(squared_norm(v)))
-def cauchy_schwarz() -> None:
-    """Cauchy–Schwarz."""
-    with suppose(for_any=[c]):
-        derive(
-            2 * c * (u.T @ v) <= c**2 * squared_norm(u) + squared_norm(v),
-            by=derive(squared_norm(c * u - v) >= 0),
-        )
-    know(below_roots(u.T @ v, squared_norm(u), squared_norm(v)))
-
-
-@lemma(marks, f, given=[zero_or_one, f >= 0], shows=Eq(marked_roots, masked_roots))
-def mask_inside() -> None:
-    with fix(t, m) as terms:
-        derive(marks[t] >= 0, by=square(marks[t]))
-        left, right = marks[t] * Sqrt(f[t]), Sqrt(marks[t] ** 2 * f[t])
-        derive(Eq(left**2, right**2))
-        derive(Eq(left, right), by=[from_squares(left, right), from_squares(right, left)])
-    know(terms.summed())
-
-
-@lemma(
-    marks, f, given=[zero_or_one, f >= 0], shows=masked_roots <= Sqrt(total(marks) * (marks.T @ f))
-)
-def jensen_on_a_subset() -> None:
-    """Jensen's inequality."""
-    with fix(t, m):
-        derive(marks[t] >= 0, by=square(marks[t]))
-    with suppose(for_any=[c]):
-        with fix(t, m) as terms:
-            tangent = square(c - Sqrt(f[t])) * marks[t]
-            derive(2 * c * marks[t] * Sqrt(f[t]) <= c**2 * marks[t] + marks[t] * f[t], by=tangent)
-        derive(2 * c * marked_roots <= c**2 * total(marks) + marks.T @ f, by=terms)
-    know(mask_inside(marks, f), root_of_product(total(marks), marks.T @ f))
-    know(below_roots(marked_roots, total(marks), marks.T @ f))
 
 
 def first_term(kernels: Term) -> Term:
-    return B * Sqrt(3 * real_power(kernels, EXPONENT))
+    """The paper's bound on the first factor, for a subset of this size."""
+    return B * Sqrt(3 * real_power(kernels, 1 - RATE))
 
 
-@lemma(x, z, B, given=[B > 0, x >= 1, z >= 0, z <= B**2], shows=Sqrt(z) <= first_term(x))
-def below_first_term() -> None:
-    rate = exps.log2_at_most(Rational(3, 2), 1, two_to_is_power(1))
-    grows = derive(
-        real_power(x, EXPONENT) >= 1,
-        by=[exps.larger_exponent(x, 0, EXPONENT, rate), exps.exp_of_zero],
-    )
-    derive(Eq(first_term(x) ** 2, 3 * B**2 * real_power(x, EXPONENT)))
-    know(from_squares(Sqrt(z), first_term(x), grows * B**2))
-
-
-@lemma(x, z, B, given=[B > 0, x >= 1, x <= z], shows=first_term(x) <= first_term(z))
-def first_term_grows() -> None:
-    rate = exps.log2_at_most(Rational(3, 2), 1, two_to_is_power(1))
-    powers = exps.exp_monotone(EXPONENT * Log(x), EXPONENT * Log(z), exps.log_monotone(x, z) * rate)
-    know(root_monotone(3 * real_power(x, EXPONENT), 3 * real_power(z, EXPONENT), powers) * B)
-
-
-def about_member() -> None:
-    """Member s uses from 1 to m kernels, and size·q ≤ B²."""
-    bounded = sharp.q_times_size()
-    sharp.below_largest_norm()
-    within = term_below_sum(P[s], m)
-    with suppose(size < 1):
-        with fix(t, m) as unused:
-            below_one = derive(P[s, t] < 1, by=within(t))
-            with suppose(P[s, t] > 0) as case:
-                derive(FALSE, by=case.given * below_one)
-            derive(P[s, t] * shares[t] <= 0, by=derive(P[s, t] <= 0) * shares[t])
-        derive(FALSE, by=unused)
-    with fix(t, m) as at_most_one:
-        derive(P[s, t] <= 1, by=square(1 - P[s, t]))
-    derive(size <= m, by=[at_most_one, count(m)])
+@lemma(
+    x,
+    z,
+    given=[x >= 1, x <= z],
+    shows=And(1 <= real_power(x, 1 - RATE), real_power(x, 1 - RATE) <= real_power(z, 1 - RATE)),
+)
+def growth_increases() -> None:
+    """The exponent 1 − log₂(3/2) is positive."""
+    rate = derive(RATE <= 1, by=exps.log2_at_most(Rational(3, 2), 1, two_to_is_power(1)))
     derive(
-        And(size >= 1, size <= m, q >= 0, q * size <= B**2, largest_norm >= 0, P[s] >= 0),
-        by=bounded,
+        real_power(x, 1 - RATE) >= 1, by=[exps.larger_exponent(x, 0, 1 - RATE), exps.exp_of_zero]
     )
+    know(
+        exps.exp_monotone((1 - RATE) * Log(x), (1 - RATE) * Log(z), exps.log_monotone(x, z) * rate)
+    )
+
+
+def _first_display() -> Term:
+    """For member s. Gives the first factor as it stands after the correction."""
+    marked_powers = summation(t, m, P[s, t] * v_norm**r)
+    with fix(t, m) as pairs:
+        know(cauchy_schwarz_with_roots(own_weights[s, t], signed_sum[s, t], d) * P[s, t])
+    with fix(t, m) as whole:
+        know(powers.whole(v_norm, r, r) * P[s, t])
+    holder = powers.holder_for_norms(
+        P[s], tabulate({t: m}, w_norm), tabulate({t: m}, v_norm), conjugate, r, m
+    )
+    same = (
+        powers.of_equals(summation(t, m, P[s, t] * power(v_norm, r)), marked_powers, 1 / r, whole)
+        * first_factor
+    )
+    with fix(t, m) as unmarked:
+        know(derive(P[s, t] <= 1, by=square(1 - P[s, t])) * v_norm**r)
+    know(
+        powers.is_nonnegative(marked_shares, 1 / conjugate),
+        powers.is_nonnegative(r_th_powers, 1 / r),
+    )
+    zeroed = summation(t, m, power(P[s, t] * w_norm, conjugate))
+    with fix(t, m) as outside:
+        know(powers.mark_outside(P[s, t], w_norm, conjugate))
+    masking, masked = (
+        powers.of_equals(zeroed, marked_shares, 1 / conjugate, outside),
+        power(zeroed, 1 / conjugate),
+    )
+    (
+        calc(fit)
+        .eq(by_features, rewriting=subset_values(s))
+        .le(
+            first_factor * power(marked_powers, 1 / r),
+            by=[pairs, holder, same],
+            why="the paper cites Lemma 5 of [10]",
+        )
+        .le(
+            first_factor * second_factor,
+            by=powers.increases(marked_powers, r_th_powers, 1 / r, unmarked) * first_factor,
+        )
+        .eq(
+            power(summation(t, m, power(w_norm, conjugate)), 1 / conjugate) * second_factor,
+            by=masking * second_factor,
+            why="the first factor's sum passes from P to all t, so w must be set to 0 outside P",
+            correction=masked * second_factor,
+        )
+    )
+    know(masking)
+    return masked
+
+
+def _first_factor() -> None:
+    """For member s."""
+    roots = summation(t, m, P[s, t] * w_norm)
+    with fix(t, m) as undone:
+        know(powers.undone(w_norm, conjugate) * P[s, t])
+    cancelled, mean_share = (
+        derive(Eq(size / size, 1)),
+        summation(t, m, P[s, t] * (shares[t] / size)),
+    )
+    forms = summation(t, m, P[s, t] * (alpha_sum[s].T @ Ks[s, t] @ alpha_sum[s]))
+    by_theorem_3 = size * (3 * real_power(size, -RATE) * B**2)
+    one_more = exps.one_more_factor(size, -RATE, 1 - RATE) * B**2
+    grows = growth_increases(size, m)
+    derive(Eq(Sqrt(mean_share) ** 2 * size**2, size * q), by=cancelled * (size * q))
+    inside = same_squares(size * Sqrt(mean_share), Sqrt(size * q))
+    smaller = derive(size * q <= by_theorem_3, by=[one_more, grows[0] * B**2])
+    derive(Eq(Sqrt(by_theorem_3) ** 2, first_term(size) ** 2), by=one_more)
+    (
+        calc(first_factor)
+        .le(
+            summation(t, m, P[s, t] * power(power(w_norm, conjugate), 1 / conjugate)),
+            by=powers.subadditive(
+                P[s], tabulate({t: m}, power(w_norm, conjugate)), 1 / conjugate, m
+            ),
+        )
+        .eq(roots, by=undone)
+        .eq(size * summation(t, m, P[s, t] * (w_norm / size)), by=cancelled * roots)
+        .le(size * Sqrt(mean_share), by=[sum_of_roots(P[s], shares, m), inside, cancelled * roots])
+        .eq(Sqrt(size * forms), by=inside)
+        .eq(Sqrt(size * q))
+        .le(
+            Sqrt(by_theorem_3),
+            by=root_monotone(size * q, by_theorem_3, smaller),
+            why="the paper cites Theorem 2, and means Theorem 3",
+        )
+        .eq(first_term(size), by=same_squares(Sqrt(by_theorem_3), first_term(size)))
+        .le(
+            first_term(m),
+            by=root_monotone(3 * real_power(size, 1 - RATE), 3 * growth, grows) * B,
+            why="the supremum over subsets",
+        )
+    )
+
+
+def _second_factor() -> Term:
+    """Gives its bound."""
+    moments, most = summation(t, m, mean(v_norm**r)), ETA * p * n * R**2
+    weights = tabulate({s: N}, 1 / N)
+    jensen = powers.jensen(weights, tabulate({s: N}, r_th_powers), 1 / r, N, count(N) * (1 / N))
+    calc(mean(second_factor)).le(power(mean(r_th_powers), 1 / r), by=jensen).eq(
+        power(moments, 1 / r)
+    )
+
+    of_trace = (ETA * p * trace(unlabelled[t])) ** p
+    with fix(t, m) as each_moment:
+        products = summation(i, n, summation(j, n, sigma[s, i] * sigma[s, j] * unlabelled[t, i, j]))
+        with fix(s, N) as even:
+            know(power_of_square(squared_norms[s, t], p))
+        (
+            calc(mean(v_norm**r))
+            .eq(mean(products**p), by=even.summed() * (1 / N))
+            .eq(mean((sigma[s].T @ unlabelled[t] @ sigma[s]) ** p))
+            .le(of_trace, by=moment_lemma(K=unlabelled[t], p=p))
+        )
+        derive(mean(v_norm**r) <= of_trace)
+    with fix(t, m) as by_radius:
+        know(
+            power_monotone(
+                ETA * p * trace(unlabelled[t]),
+                most,
+                p,
+                derive(trace(unlabelled[t]) <= n * R**2) * p,
+            )
+        )
+
+    traced, counted, scale = (
+        summation(t, m, of_trace),
+        summation(t, m, most**p),
+        real_power(m, 1 / r),
+    )
+    apart = R * scale * Sqrt(ETA * p * n)
+    last = R * Sqrt(Exp(1) * ETA * p * n)
+    derive(Eq((scale * Sqrt(most)) ** 2, apart**2))
+    small = derive(scale**2 <= Exp(1), by=powers.root_below_e(m, p))
+    derive(
+        apart**2 <= last**2,
+        by=[
+            small * (R**2 * ETA * p * n),
+            derive(Eq(last**2, Exp(1) * most)),
+            derive(Eq(apart**2, scale**2 * most)),
+        ],
+    )
+    (
+        calc(power(moments, 1 / r))
+        .le(power(traced, 1 / r), by=powers.increases(moments, traced, 1 / r, each_moment))
+        .le(power(counted, 1 / r), by=powers.increases(traced, counted, 1 / r, by_radius))
+        .eq(
+            power(m * most**p, 1 / r),
+            by=powers.of_equals(counted, m * most**p, 1 / r, count(m) * most**p),
+        )
+        .eq(scale * Sqrt(most), by=powers.even_root(m, most, p))
+        .eq(apart, by=same_squares(scale * Sqrt(most), apart))
+        .le(last, by=from_squares(apart, last), why="p ≥ ln m")
+    )
+    derive(mean(second_factor) <= last)
+    return last
 
 
 def printed_proof() -> None:
+    """The suprema are taken by fixing one member s for each sign vector, and p is ⌈ln m⌉ from the
+    start. The paper's s is N here, its q is q′, and its sum over P is a sum weighted by P. Its
+    factors yᵢ are left out, which the next section justifies.
+    """
     know(two_to_is_power(n)[N >= 1])
     derive(p > 0, by=derive(Log(m) > 0))
+    know(powers.conjugates(r), powers.is_defined, more_kernels_less_q(), sample_matrices(phi, R))
     with fix(s, N):
-        about_member()
-    second = Sqrt(largest_norm)
-    over_subset = summation(t, m, P[s, t] * Sqrt(shares[t]))
-    masked = summation(t, m, Sqrt(squared_norm(P[s, t] * own_weights[s, t])))
+        know(marked_count(P[s], shares, m))
     with fix(s, N) as members:
-        highest = sharp.below_largest_norm()
-        with fix(t, m) as products:
-            inner, root = own_weights[s, t].T @ signed_sum[s, t], Sqrt(shares[t])
-            longest = root_monotone(squared_norm(signed_sum[s, t]), largest_norm, highest(t)) * root
-            pair = derive(
-                inner <= root * second,
-                by=[cauchy_schwarz(own_weights[s, t], signed_sum[s, t]), longest],
-            )
-            derive(P[s, t] * inner <= P[s, t] * root * second, by=pair * P[s, t])
-        (
-            calc(fit)
-            .le(
-                over_subset * second,
-                by=[sharp.fit_by_features(), products],
-                why="Hölder's inequality, and subadditivity",
-            )
-            .eq(
-                summation(t, m, Sqrt(shares[t])) * second,
-                by=mask_inside(P[s], shares) * second,
-                why="from a sum over P to a sum over all t: w must be 0 outside P",
-                correction=masked * second,
-            )
-        )
-        (
-            calc(masked)
-            .le(Sqrt(size * (P[s].T @ shares)), by=jensen_on_a_subset(P[s], shares))
-            .eq(Sqrt(size * q))
-            .le(
-                first_term(size),
-                by=below_first_term(size, size * q, B),
-                why="the paper cites Theorem 2, and means Theorem 3",
-            )
-            .le(first_term(m), by=first_term_grows(size, m, B), why="the supremum over subsets")
-        )
-        derive(fit <= first_term(m) * second, by=derive(masked <= first_term(m)) * second)
-
-    sharp.mean_of_largest_norm()
-    second_term = Sqrt(Exp(1) * ETA * moment)
-    derive(Eq(N * second_term**2, N * Exp(1) * ETA * moment))
-    roots = mean_of_roots(tabulate({s: N}, largest_norm), N, second_term)
-    averaged = have(mean(second) <= second_term, by=roots * (1 / N))
-    combined = [members.summed() * (1 / n / N), averaged * (first_term(m) / n)]
-    have(complexity <= first_term(m) * second_term / n, by=combined, why="combining the two terms")
-    last = B * R * Sqrt(3 * Exp(1) * ETA * real_power(m, EXPONENT) * p) / Sqrt(n)
-    square_of_both = 3 * Exp(1) * ETA * B**2 * R**2 * real_power(m, EXPONENT) * p / n
-    derive(Eq((first_term(m) * second_term / n) ** 2, square_of_both))
+        with fix(t, m):
+            know(powers.is_nonnegative(w_norm, conjugate))
+        masked = _first_display()
+        _first_factor()
+        small = derive(masked <= first_term(m))
+        derive(fit <= first_term(m) * second_factor, by=small * second_factor)
+    second = _second_factor()
+    combined = first_term(m) * second / n
+    square_of_both = 3 * Exp(1) * ETA * B**2 * R**2 * growth * p / n
+    derive(Eq(combined**2, square_of_both))
     derive(
-        Eq(last**2, square_of_both), by=derive(Eq((1 / Sqrt(n)) ** 2, 1 / n)) * (square_of_both * n)
+        Eq(bound**2, square_of_both),
+        by=derive(Eq((1 / Sqrt(n)) ** 2, 1 / n)) * (square_of_both * n),
     )
-    have(complexity <= last, by=from_squares(first_term(m) * second_term / n, last))
+    (
+        calc(complexity)
+        .le(
+            first_term(m) * mean(second_factor) / n,
+            by=members.summed() * (1 / n / N),
+            why="averaging",
+        )
+        .le(combined, by=derive(mean(second_factor) <= second) * (first_term(m) / n))
+        .eq(bound, by=same_squares(combined, bound))
+    )
+
+
+def _second_factor_at(signs: Array) -> Term:
+    norm = Sqrt(squared_norm(summation(i, n, signs[i] * phi[t, i])))
+    return power(summation(t, m, norm**r), 1 / r)
+
+
+_flipping = flipping_signs(_second_factor_at)
+WITH_LABELS = [m >= 2, n >= 1, d >= 1, cube, labels]
+
+
+def dropping_the_labels() -> None:
+    """The second factor has σᵢyᵢ in the first display, and σᵢ where it is bounded."""
+    know(two_to_is_power(n)[N >= 1])
+    derive(p > 0, by=derive(Log(m) > 0))
+    know(powers.is_defined)
+    flipped = tabulate({i: n}, sigma[s, i] * y[i])
+    have(Eq(mean(_second_factor_at(flipped)), mean(second_factor)), by=_flipping(y) * (1 / N))

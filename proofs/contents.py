@@ -42,6 +42,7 @@ CLAIMS = [
     kkt_necessary.slack_claim,
     optimum_exists.claim,
     definition_4.claim,
+    definition_4.corrected,
     # Sums of kernels
     lemma_1.claim,
     theorem_2.claim,

@@ -5,9 +5,9 @@ INTRODUCTION = [
     "be strengthened. A few statements need correcting. Each comes with a small exact counterexample "
     "that can be checked by hand, and with a corrected statement that is proved for all sizes. We "
     "would welcome word of anywhere that we have misread the text.",
-    "K is a labelled kernel matrix, and q is αᵀKα. SlackSVM is the dual of Definition 3, and "
+    "K is a labelled kernel matrix, and q is αᵀKα at its optimum. SlackSVM is the dual of Definition 3, and "
     "PrintedSVM is Definition 4 as printed. The paper leaves unsaid that each hard-margin optimum "
-    "exists, so the statements here assume it.",
+    "exists, which it does just when the data are separable. The statements here assume it.",
 ]
 
 # Noticed in reading. They are not formulas, so nothing checks them.
@@ -23,6 +23,7 @@ MISPRINTS = [
     ("Section 7", "The first α in the quadratic form lacks its transpose."),
     ("Appendix A", "The last two lines have = where they mean ≤."),
     ("Appendix B", "A string b₀…bⱼ has j + 1 bits, and is counted as having j."),
+    ("Claim 1", "Its step is said to assume the case j − 1, and goes from j to j + 1."),
     (
         "Appendix D",
         "The first supremum is over class (7), not (6); the bound on the first term uses "

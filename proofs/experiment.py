@@ -17,6 +17,7 @@ from .figures.figure_1 import CURVES, curves, figure_1
 
 POINTS, DIMENSION, STATED_BOUND = 300, 50, 320
 ORDERS, FEW_DIGITS = 24, 6  # only the first order, which is drawn and tabulated, gets all digits
+SHOWN_DIGITS = 20  # as many as fit across a page
 ROUGHLY = 2  # two rates are roughly the same if they are within this factor
 KERNELS = [
     *(f"rbf:gamma=1/{2 * width**2}" for width in (1, 2, 3, 5, 8)),
@@ -102,7 +103,9 @@ class Experiment:
                 m,
                 name,
                 *(
-                    known_digits(self._solve(x, self.digits).enclosure, self.digits)
+                    known_digits(
+                        self._solve(x, self.digits).enclosure, min(self.digits, SHOWN_DIGITS)
+                    )
                     for x in ([name], order[:m])
                 ),
             ]

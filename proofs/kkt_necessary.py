@@ -20,6 +20,9 @@ AT_OPTIMUM = [kkt_hard_margin.derived.setting, kkt_hard_margin.printed, stationa
 
 @claim.proves(given=AT_OPTIMUM, shows=kkt_hard_margin.printed_conditions)
 def necessary() -> None:
+    """Raising one αᵢ gains nothing, so each margin is at least 1. Scaling α gains nothing, so
+    the margins exceed 1 only where αᵢ = 0.
+    """
     know(gram_is_psd(phi, y))
     conditions = margin_conditions(kkt_hard_margin.printed)
     with fix(i, n):
@@ -46,6 +49,9 @@ AT_SLACK_OPTIMUM = [kkt_slack.derived.setting, svm, gives_w, gives_r]
     shows=lambda: And(kkt_slack.printed_conditions, kkt_slack.derived.kkt.formula),
 )
 def necessary_with_slack() -> None:
+    """At an optimum ξ = α/C, so r = 0. The problem is then a hard margin on K + I/C, where each
+    margin is at least 1, and exceeds 1 only if αᵢ = 0.
+    """
     know(gram_is_psd(phi, y))
     least_slack(svm)
     conditions = margin_conditions(svm)

@@ -44,6 +44,6 @@ def conversely() -> None:
     have(Implies(printed_conditions, derived.kkt.formula), why="condition by condition")
 
 
-claim.main = claim.includes(
+claim.includes(
     "The true dual is the derived dual", derived.dual_is(true_dual.solution(*AT_FEATURES))
 )

@@ -19,6 +19,9 @@ K = gram(phi, y)
 
 @claim.proves("From optimality alone", given=[svm.K, svm], shows=Eq(svm.l1, svm.q))
 def lemma_1() -> None:
+    """Every multiple of α is feasible. So along that ray the objective is a parabola that peaks
+    at α, and its slope there is 0.
+    """
     by_scaling(svm, total(alpha), svm.q)
     have(Eq(svm.l1, svm.q), by=svm.l1_is_total)
 
@@ -36,6 +39,7 @@ found = claim.derives_identity(
     as_printed=True,
 )
 def from_kkt() -> None:
+    """An optimum meets these conditions, by the claim kkt-necessary."""
     stationarity, slackness = conditions()[PRINTED["(2)"]], conditions()[PRINTED["(4)"]]
     w, inner = summation(j, n, alpha[j] * y[j] * phi[j]), phi[j].T @ phi[i]
     with fix(i, n) as every:

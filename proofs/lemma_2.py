@@ -19,6 +19,9 @@ def hence() -> None:
 
 
 def from_optimality(svm: SVM) -> None:
+    """The constraint says that ξ ≥ α/C. Lowering ξ to α/C is feasible, and would raise the
+    objective unless they were equal.
+    """
     least_slack(svm)
     hence()
 
@@ -37,6 +40,7 @@ under_true_dual, under_printed_dual = (
     as_printed=True,
 )
 def from_kkt() -> None:
+    """An optimum of the true dual meets these conditions, by the claim kkt-slack-necessary."""
     stationarity = conditions()[PRINTED["Stationarity 2"]]
     slackness = conditions()[PRINTED["Complementary Slackness 2"]]
     with fix(i, n):

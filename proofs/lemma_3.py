@@ -20,6 +20,9 @@ statement = Eq(svm.l1, svm.q + C * squared_norm(xi))
 
 @claim.proves("From optimality alone", given=[svm.K, C > 0, svm], shows=statement)
 def lemma_3() -> None:
+    """Every multiple of (α, ξ) is feasible. So along that ray the objective is a parabola that
+    peaks at the optimum, and its slope there is 0.
+    """
     by_scaling(svm, total(alpha), statement.second)
     have(statement, by=svm.l1_is_total)
 
@@ -41,6 +44,7 @@ found = claim.derives_identity(
     as_printed=True,
 )
 def from_kkt() -> None:
+    """An optimum of the true dual meets these conditions, by the claim kkt-slack-necessary."""
     stationarity = conditions()[PRINTED["Stationarity 1"]]
     slackness = conditions()[PRINTED["Complementary Slackness 1"]]
     w, row = (
@@ -72,8 +76,9 @@ printed_dual_claim = Claim(
     "lemma-3-printed-dual",
     "Lemma 3 under Definition 4: the same equation for the dual as printed",
     place="Appendix A",
-    fault="The lemma's proof uses the KKT conditions of Definition 3, which do not describe the "
-    "optimum of Definition 4 as printed.",
+    fault="The lemma holds for the true dual, but not for Definition 4 as printed. Its proof uses the "
+    "KKT conditions of Definition 3, which do not describe the printed program's optimum.",
+    touches="Correcting Definition 4 mends it. Only Theorem 6 uses the lemma.",
     replaced_by=["lemma-3"],
 )
 printed_dual_claim.refutes(

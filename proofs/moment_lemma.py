@@ -31,6 +31,9 @@ with_one, with_eta = moment <= (p * trace(K)) ** p, moment <= (ETA * p * trace(K
 
 @claim.proves(given=[K, p >= 1, cube], shows=And(with_one, with_eta), at_most={n: 4})
 def moment_lemma() -> None:
+    """Each moment of σᵀKσ is at most 2k + 1 times the trace times the one before. So the p-th
+    is at most 1·3·5⋯(2p − 1) times the p-th power of the trace, and that product is at most pᵖ.
+    """
     know(two_to_is_power(n)[N >= 1], diagonal_is_nonnegative(K))
     T = trace(K)
     derive(T >= 0)

@@ -32,6 +32,8 @@ claim = Claim(
     "When an optimum exists: just when the data are separable, and always with slack",
     reading="The paper takes the optima for granted. The data are separable if some w meets the "
     "constraints of Definition 1.",
+    new=True,
+    letters={"k": "the kernel that has an optimum", "beta": "that optimum"},
 )
 K, SIZES = gram(phi, y), [n >= 1, d >= 1]
 separates = definition_1.feasible(phi, y, w)
@@ -43,6 +45,9 @@ separates = definition_1.feasible(phi, y, w)
     shows=has_optimum(hard_margin, K),
 )
 def if_separable() -> None:
+    """Separating weights bound the dual's objective, by weak duality. And a concave quadratic
+    that is bounded on α ≥ 0 reaches its maximum there.
+    """
     know(gram_is_psd(phi, y))
     with suppose(beta >= 0, for_any=[beta]):
         combined = summation(i, n, beta[i] * y[i] * phi[i])
@@ -62,6 +67,7 @@ svm = hard_margin.solution(K, alpha)
 
 @claim.proves("Only separable data have one", given=[SIZES, svm], shows=exists([w], separates))
 def only_if_separable() -> None:
+    """At an optimum every margin is at least 1, so its own weights separate the data."""
     know(gram_is_psd(phi, y))
     weights = summation(j, n, alpha[j] * y[j] * phi[j])
     have(definition_1.feasible(phi, y, weights), by=margin_conditions(svm))
@@ -81,6 +87,7 @@ one = hard_margin.solution(Ks[k], beta)
     shows=has_optimum(hard_margin, K_sum),
 )
 def for_a_sum() -> None:
+    """The other kernels can only lower the objective, so the one optimum bounds it."""
     know(run_is_psd(Ks, 1, m))
     with suppose(alpha >= 0, for_any=[alpha]):
         forms = tabulate({t: m}, alpha.T @ Ks[t] @ alpha)

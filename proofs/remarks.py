@@ -2,6 +2,8 @@
 
 from verify.authoring import *
 from verify.library import exponentials as exps
+from verify.library.inner_products import combination_is_psd
+from verify.library.optima import tight
 from verify.library.reals import exp_of_sum, exp_tangent, two_to_is_power
 from verify.library.sums import largest_below, sum_at_most
 from verify.library.svm import HALF, alpha, i, j, m, n, t, y
@@ -24,6 +26,7 @@ exponents = Claim(
 
 @exponents.proves(shows=And(Rational(58, 100) <= RATE, (1 - RATE) / 2 <= Rational(208, 1000)))
 def rounded_safely() -> None:
+    """Both follow from 73/125 ≤ log₂(3/2), which compares two integers."""
     powers = [exps.log_of_power(2, 73), exps.log_of_power(Rational(3, 2), 125)]
     have(
         73 * Log(2) <= 125 * Log(Rational(3, 2)),
@@ -44,6 +47,7 @@ introduction = Claim(
     given=[MANY_KERNELS, BOUNDED], shows=combined.q <= 3 * real_power(m, -Rational(58, 100)) * B**2
 )
 def in_the_introduction() -> None:
+    """It is Theorem 3's second bound, with the exponent rounded."""
     slower = exps.larger_exponent(m, -RATE, -Rational(58, 100), rounded_safely())
     (
         calc(combined.q)
@@ -62,6 +66,7 @@ optimal_value = Claim(
     given=lemma_1.lemma_1.given, shows=Eq(lemma_1.svm.value, HALF * lemma_1.svm.q)
 )
 def half_of_q() -> None:
+    """Put Lemma 1 into the objective."""
     have(half_of_q.shows, by=[lemma_1.lemma_1(), lemma_1.svm.l1_is_total])
 
 
@@ -72,14 +77,17 @@ more_kernels = Claim(
 
 @more_kernels.proves(given=[K1, K2, first, both], shows=both.q <= first.q)
 def never_rises() -> None:
-    have(both.value <= first.value, by=first.beats(both.alpha))
-    have(both.q <= first.q)
+    """The second kernel can only lower the objective, and the optimal value is q/2."""
+    combination_is_psd(both.K)
+    have(both.value <= first.value, by=[first.beats(both.alpha), K2.nonnegative_at(both.alpha)])
+    have(both.q <= first.q, by=[tight(first), tight(both)])
 
 
 labels_absorbed = Claim(
     "labels-absorbed",
     "After class (7): moving the labels from the matrix into α leaves the norm as it is",
     place="Section 2.3",
+    letters={"G": "the kernel matrix without its labels"},
 )
 G = array("G", n, n)
 signed, labelled = tabulate({i: n}, alpha[i] * y[i]), tabulate({i: n, j: n}, y[i] * y[j] * G[i, j])
@@ -102,6 +110,7 @@ bound_by_sum, bound_by_largest = sum_factor * sum_of_q, max_factor * B**2
     shows=And(combined.q <= bound_by_sum, bound_by_sum <= bound_by_largest),
 )
 def at_every_m() -> None:
+    """The sharp bound has 1/m², which is less than this power of m."""
     know(exps.log2_at_most(3, 2, two_to_is_power(2)), exps.real_power_of_integer(m, 2))
     faster = derive(
         1 <= sum_factor * m**2,
@@ -121,7 +130,8 @@ subset_factor = Claim(
     "subset-factor",
     "The classical factor for subsets: √(2^m) = 2^(m−1)",
     place="Sections 1 and 4",
-    fault="√(2^m) is 2^(m/2), which equals 2^(m−1) only at m = 2. Nothing else depends on it.",
+    fault="√(2^m) is 2^(m/2), which equals 2^(m−1) only at m = 2.",
+    touches="Nothing else depends on it.",
     slip=True,
 )
 subset_factor.refutes(given=m >= 1, shows=Eq(Sqrt(2**m), 2 ** (m - 1)), example={m: 1})
@@ -137,6 +147,7 @@ p = real("p")
     shows=And(Exp(1) * Log(m) <= real_power(m, 1 / p) * p, Eq(real_power(m, 1 / Log(m)), Exp(1))),
 )
 def least_at_log() -> None:
+    """With x = (ln m)/p, the claim is that e·x ≤ exp x."""
     ratio = Log(m) / p
     have(
         Exp(1) * ratio <= Exp(ratio),

@@ -5,7 +5,8 @@ from functools import partial
 from verify.authoring import *
 
 from . import theorem_1
-from .classes import SMALL, complexity
+from .classes import LETTERS, SMALL, SUBSETS, SUMS, complexity
+from .moment_lemma import ETA
 from .theorem_1 import PARAMETERS, delta, gamma, risk_bound
 from .theorem_4 import theorem_4
 from .theorem_5 import theorem_5
@@ -15,23 +16,30 @@ claim = Claim(
     "The risk bounds: Theorem 1 with the complexities of Theorems 4 and 5",
     place="Sections 2.3 and 4",
     reading="Theorem 1's inequality is a hypothesis here, so each conclusion holds with the "
-    "probability that it does, at least 1 − δ. Its letters are explained on its own page. The members "
+    "probability that it does, at least 1 − δ. The members "
     "h come as near to the supremum as one likes, and the conclusion does not mention them.",
+    letters=LETTERS | theorem_1.LETTERS,
+    shorthands=[shorthand("eta_0", ETA)],
 )
 by_theorem_1 = theorem_1.claim.supplies(risk_bound(complexity))
 
 
 def proof(theorem: Fact, bound: Term) -> None:
+    """Put the bound on the complexity into Theorem 1's inequality."""
     derive(Log(4 / delta) > 0, by=derive(4 / delta > 1))
     smaller = have(complexity <= bound, by=theorem())
     have(risk_bound(bound), by=[by_theorem_1, smaller * (2 / gamma)])
 
 
-for title, theorem in {"For sums": theorem_4, "For subsets": theorem_5}.items():
+for title, theorem, members in (
+    ("For sums", theorem_4, SUMS.members),
+    ("For subsets", theorem_5, SUBSETS.members),
+):
     bound = theorem.shows.second
     claim.proves(
         title,
         given=[theorem.given, PARAMETERS, by_theorem_1],
         shows=risk_bound(bound),
+        stated_as=[members],
         at_most=SMALL,
     )(partial(proof, theorem, bound))

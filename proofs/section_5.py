@@ -12,6 +12,8 @@ claim = Claim(
     "Section 5: with slack at C = ½, all the other bounds hold",
     place="Section 5",
     fault="Theorem 3 fails with slack for four equal kernels on one point, under both duals.",
+    touches="Theorems 4 and 5 with slack would rest on Theorem 3 with slack, so they are without proof. "
+    "We have neither proved nor refuted them.",
     reading="One bound is enough to decide it, and Theorem 3's first is taken.",
     replaced_by=["slack-repair"],
 )

@@ -14,6 +14,12 @@ claim = Claim(
 )
 risk, gamma, delta, x = map(real, ["Risk", "gamma", "delta", "x"])
 margins = array("z", n)
+LETTERS = {
+    "Risk": "the probability that a classifier of the class errs on a new point",
+    "z": "its margins on the sample",
+    "gamma": "the margin at which the loss reaches 0",
+    "delta": "the probability that Theorem 1's inequality fails",
+}
 PARAMETERS = [And(0 < gamma, gamma < 1), And(0 < delta, delta < 1)]
 loss = Definition("Loss({1}, {2})", [gamma, x], Min(1, Max(0, 1 - x / gamma)))
 epsilon = Definition(

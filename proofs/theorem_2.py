@@ -19,6 +19,9 @@ by_max = both.q <= 2 * THIRD * Max(first.q, second.q)
 
 @claim.proves("As printed", given=TWO_KERNELS, shows=And(by_sum, by_max), as_printed=True)
 def theorem_2() -> None:
+    """The sum's α is feasible in each kernel's own problem, so it cannot beat either optimum.
+    Adding the two inequalities, and using Lemma 1, gives the bound.
+    """
     know(first.l1_is_total, second.l1_is_total, both.l1_is_total)
     alpha, l1 = both.alpha, both.l1
     half_1, half_2 = HALF * (alpha.T @ K1 @ alpha), HALF * (alpha.T @ K2 @ alpha)
@@ -53,6 +56,7 @@ c = real("c")
     printed=by_sum,
 )
 def constant() -> list[Fact]:
+    """The same five facts are added up, with weights that are solved for and not chosen."""
     know(first.l1_is_total, second.l1_is_total, both.l1_is_total)
     facts = []
     for svm in (first, second):
@@ -71,6 +75,7 @@ bound_1, bound_2 = Hypothesis(bounded_by(K1, V1)), Hypothesis(bounded_by(K2, V2)
     shows=bounded_by(K1 + K2, THIRD * (V1 + V2)),
 )
 def on_objectives() -> None:
+    """Try twice the point in each kernel's problem, and add."""
     with suppose(beta >= 0, for_any=[beta]):
         have(V1 + V2 >= 0, by=[bound_1(0 * beta), bound_2(0 * beta)], why="at 0")
         doubled = dual_objective(K1, 2 * beta) + dual_objective(K2, 2 * beta)

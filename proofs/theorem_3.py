@@ -6,8 +6,8 @@ from verify.library.reals import two_to_doubles
 from verify.library.sums import sum_below_largest
 from verify.library.svm import m
 
-from . import appendix_b, theorem_2
-from .kernel_sums import MANY_KERNELS, TWO_KERNELS, combined, largest_q, qs, sum_of_q
+from . import appendix_b, claim_1
+from .kernel_sums import MANY_KERNELS, combined, largest_q, qs, sum_of_q
 from .theorem_3_tree import THIRD, D, tree_bound
 
 claim = Claim(
@@ -16,6 +16,8 @@ claim = Claim(
     place="Section 3 and Appendix B",
     replaced_by=["sharp-sum"],
     reading="Appendix B's tree is not deep enough at some m. A balanced tree mends the proof.",
+    letters=claim_1.LETTERS | {"D": "a depth"},
+    shorthands=claim_1.SHORTHANDS,
 )
 x = real("x")
 sum_factor, max_factor = real_power(m, -log2(3)), real_power(m, -log2(Rational(3, 2)))
@@ -23,6 +25,7 @@ sum_factor, max_factor = real_power(m, -log2(3)), real_power(m, -log2(Rational(3
 
 @lemma(D, x, given=[D >= 0, x <= D], shows=THIRD**D <= Exp(-x * Log(3)))
 def thirds_below() -> None:
+    """A power of ⅓ as an exponential."""
     know(exps.log_of_product(THIRD, 3), exps.log_is(0, 1, exps.exp_of_zero))
     derive(Eq(Exp(D * Log(THIRD)), THIRD**D), by=exps.real_power_of_integer(THIRD, D))
     derive(D * Log(THIRD) <= -x * Log(3), by=derive(x <= D) * Log(3))
@@ -31,7 +34,7 @@ def thirds_below() -> None:
 
 @lemma(D, m, given=[D >= 0, m >= 1, m <= 2 * two_to(D)], shows=THIRD**D <= 3 * sum_factor)
 def one_level_short() -> None:
-    """log₂ m ≤ D + 1."""
+    """One level short costs a factor of 3."""
     know(two_to_doubles(D))
     derive(log2(m) <= D + 1, by=exps.log2_at_most(m, D + 1))
     thrice = [exps.exp_of_sum(Log(3), -log2(3) * Log(m)), exps.exp_of_log(3)]
@@ -40,7 +43,7 @@ def one_level_short() -> None:
 
 @lemma(m, given=m >= 1, shows=Eq(max_factor, m * sum_factor))
 def one_more_m() -> None:
-    """log₂(3/2) = log₂ 3 − 1."""
+    """The two powers of m differ by a factor m."""
     know(exps.log2_of_half(3))
     know(exps.one_more_factor(m, -log2(3), -log2(Rational(3, 2))))
 
@@ -55,6 +58,9 @@ def sum_to_max() -> None:
 
 @claim.proves("For every m", given=MANY_KERNELS, shows=And(by_sum, by_max))
 def theorem_3() -> None:
+    """A balanced tree on m kernels has a depth of at least ⌊log₂ m⌋, and each level gains a
+    factor of ⅓. Rounding the depth down costs the factor 3.
+    """
     depth = floor(log2(m))
     know(exps.between_powers_of_two(m))
     (
@@ -72,6 +78,7 @@ def theorem_3() -> None:
     shows=And(combined.q <= sum_factor * sum_of_q, sum_factor * sum_of_q <= max_factor * largest_q),
 )
 def power_of_two() -> None:
+    """The tree has a depth of exactly log₂ m, so nothing is lost to rounding."""
     know(exps.log2_at_most(m, D))
     (
         calc(combined.q)
@@ -81,24 +88,24 @@ def power_of_two() -> None:
     sum_to_max()
 
 
-@claim.audits("Claim 1's step, at a node with two children", given=TWO_KERNELS)
-def two_children() -> None:
-    have(theorem_2.by_sum, by=theorem_2.theorem_2())
+claim.audits(
+    "Claim 1 and the main display, on a full tree",
+    given=claim_1.FULL_TREE,
+    examples=[claim_1.THREE_KERNELS],
+)(claim_1.for_a_full_tree)
+claim.audits(
+    "Claim 1, with the paper's labels", given=claim_1.OWN_LABELS, examples=[claim_1.NINE_KERNELS]
+)(claim_1.with_the_papers_labels)
 
 
 @claim.audits(
-    "Each kernel has a label of length ℓ or ℓ − 1",
+    "The main display's last equation",
     given=appendix_b.as_printed.given,
     examples=appendix_b.as_printed.examples,
 )
 def labelling() -> None:
-    have(appendix_b.as_printed.shows, why="the sets A and B are to hold every kernel")
+    """It needs the sets A and B to hold every kernel, so that each lies at depth ℓ − 1 or ℓ."""
+    have(appendix_b.as_printed.shows)
 
 
-@claim.audits("The last display", given=[m >= 2, appendix_b.LABEL_LENGTH])
-def last_display() -> None:
-    length = appendix_b.length
-    know(exps.log2_at_most(m, length))
-    derive(length > 0, by=derive(log2(m) > 0))
-    know(two_to_doubles(length - 1))
-    have(THIRD ** (length - 1) <= 3 * sum_factor, by=one_level_short(length - 1, m))
+claim.audits("The last display", given=[m >= 2, appendix_b.LABEL_LENGTH])(claim_1.last_display)

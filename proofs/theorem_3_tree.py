@@ -16,6 +16,7 @@ claim = Claim(
     place="Section 3 and Appendix B",
     reading="D is ⌊log₂ m⌋. A run of kernels is halved, and each half is halved in turn. The induction "
     "bounds the dual's objective, so it needs no optimum at the inner nodes.",
+    letters={"D": "the depth of the tree"},
 )
 claim.exhibits += appendix_b.claim.exhibits
 D, k, a, b = map(integer, "Dkab")
@@ -58,6 +59,9 @@ def any_run() -> None:
     shows=combined.q <= THIRD**D * sum_of_q,
 )
 def tree_bound() -> None:
+    """By induction on k, any run of at least 2ᵏ kernels gains a factor of 3⁻ᵏ. Such a run
+    splits into two halves that are long enough, and Theorem 2 joins their bounds.
+    """
     with suppose(long_run(0), for_any=[a, b]) as leaves:
         derive(a <= b, by=two_to_is_power(0))
         have(run_bound(a, b, 0), by=any_run(a, b))

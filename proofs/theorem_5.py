@@ -1,47 +1,71 @@
 """Theorem 5: the Rademacher complexity of kernel subsets. It holds for m ≥ 2."""
 
 from verify.authoring import *
-from verify.library import exponentials as exps
-from verify.library.reals import root_monotone, two_to_is_power
+from verify.library.reals import root_monotone
 from verify.library.svm import d, m, n
 
-from . import appendix_d, suprema
-from .beyond.sharp_rademacher import for_subsets, p
-from .classes import READING, SAMPLE, SMALL, SUBSET_CLASS, B, P, R, complexity, phi, psi, radius, y
+from . import appendix_d, remarks, suprema
+from .appendix_c import growth
+from .appendix_d import bound, growth_increases
+from .beyond.sharp_rademacher import for_subsets, p, subset_bound
+from .classes import (
+    LETTERS,
+    SAMPLE,
+    SMALL,
+    SUBSET_CLASS,
+    SUBSETS,
+    B,
+    P,
+    R,
+    complexity,
+    phi,
+    psi,
+    radius,
+    y,
+)
 from .moment_lemma import ETA
-from .theorem_4 import growth
 
-SUBSETS = "P[s] marks the kernels that member s uses. " + READING
-bound = complexity <= B * R * Sqrt(3 * Exp(1) * ETA * growth * p) / Sqrt(n)
-TWO_OR_MORE = [m >= 2, SAMPLE, radius, SUBSET_CLASS]
+TWO_OR_MORE, AS_PRINTED = [m >= 2, SAMPLE, radius, SUBSET_CLASS], [SUBSETS.at_most(phi, B, bound)]
 
 claim = Claim(
     "theorem-5",
     "Theorem 5: the Rademacher complexity of kernel subsets, for m ≥ 2",
     place="Section 4 and Appendix D",
-    reading=SUBSETS,
+    reading="It is proved twice below: from a sharper bound, and by the paper's own argument.",
     replaced_by=["sharp-rademacher-subset"],
+    letters=LETTERS,
+    shorthands=appendix_d.SHORTHANDS,
 )
 
 
-@claim.proves(given=TWO_OR_MORE, shows=bound, at_most=SMALL)
+@claim.proves(given=TWO_OR_MORE, shows=complexity <= bound, stated_as=AS_PRINTED, at_most=SMALL)
 def theorem_5() -> None:
+    """The sharper bound for subsets is this one without the factor 3, η₀ and the power of m. Each of
+    those is at least 1.
+    """
     derive(p > 0)
-    rate = exps.log2_at_most(Rational(3, 2), 1, two_to_is_power(1))
-    have(
-        growth >= 1,
-        by=[exps.larger_exponent(m, 0, 1 - log2(Rational(3, 2)), rate), exps.exp_of_zero],
-    )
+    have(growth >= 1, by=growth_increases(m, m))
     roots = root_monotone(Exp(1) * p, 3 * Exp(1) * ETA * growth * p)
-    calc(complexity).le(for_subsets.shows.second, by=for_subsets()).le(bound.second, by=roots)
+    calc(complexity).le(subset_bound, by=for_subsets()).le(bound, by=roots * (B * R / Sqrt(n)))
 
 
 theorem_5.tabulate_on(suprema.of_subsets)
-claim.audits(
-    "Appendix D, by its key steps, with the largest term in place of its r-norm",
-    given=TWO_OR_MORE,
-    at_most=SMALL,
-)(appendix_d.printed_proof)
+claim.audits("Appendix D", given=TWO_OR_MORE, stated_as=[SUBSETS.members], at_most=SMALL)(
+    appendix_d.printed_proof
+)
+claim.audits("The labels", given=appendix_d.WITH_LABELS, at_most=SMALL)(
+    appendix_d.dropping_the_labels
+)
+
+
+@claim.audits("The choice of p", given=remarks.least_at_log.given)
+def best_p() -> None:
+    """Here p is any positive number. The square of the bound is a multiple of the right side."""
+    have(
+        remarks.least_at_log.shows.first,
+        by=remarks.least_at_log(),
+        why="the least value is at p = ln m",
+    )
 
 
 one_kernel = Claim(
@@ -49,13 +73,16 @@ one_kernel = Claim(
     "Theorem 5 at m = 1: the same bound for one kernel",
     place="Section 4",
     fault="⌈ln 1⌉ = 0, so the bound is 0. The theorem needs m ≥ 2.",
-    reading=SUBSETS,
+    touches="For one kernel the classical bound applies.",
     replaced_by=["theorem-5", "single-kernel-bound"],
     slip=True,
+    letters=LETTERS,
+    shorthands=appendix_d.SHORTHANDS,
 )
 one_kernel.refutes(
     given=[Eq(m, 1), SAMPLE, radius, SUBSET_CLASS],
-    shows=bound,
+    shows=complexity <= bound,
+    stated_as=AS_PRINTED,
     example={
         n: 1,
         d: 1,

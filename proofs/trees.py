@@ -56,19 +56,17 @@ def side_by_side(m: int) -> dict[str, Tree | None]:
     }
 
 
-def diagram(m: int) -> Diagram:
-    """The three trees. A leaf that is too shallow is marked."""
+def diagram(tree: Tree, m: int) -> Diagram:
+    """A tree on m kernels. A leaf that is too shallow is marked."""
     nodes, edges, marked = dict[str, str](), list[tuple[str, str]](), list[str]()
 
-    def add(tree: Tree, key: str, label: str, depth: int) -> None:
-        nodes[key] = f"K{tree}" if isinstance(tree, int) else label
+    def add(tree: Tree, key: str, depth: int) -> None:
+        nodes[key] = f"K{tree}" if isinstance(tree, int) else "+"
         if isinstance(tree, int) and depth < label_length(m) - 1:
             marked.append(key)
         for side, child in enumerate(() if isinstance(tree, int) else tree):
             edges.append((key, f"{key}{side}"))
-            add(child, f"{key}{side}", "+", depth + 1)
+            add(child, f"{key}{side}", depth + 1)
 
-    for key, (name, tree) in zip("abc", side_by_side(m).items(), strict=True):
-        if tree is not None:
-            add(tree, key, name, 0)
+    add(tree, "n", 0)
     return Diagram(nodes, edges, marked)

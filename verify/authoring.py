@@ -5,6 +5,7 @@ from functools import partial, update_wrapper
 from .claims.claim import Claim
 from .claims.paper import Paper
 from .convex.duality import Program
+from .library.glossary import gloss
 from .logic.terms import FALSE, And, Ceiling, Exp, Implies, Log, Max, Not, Sqrt, Term
 from .notation.abbreviations import (
     Eq,
@@ -37,6 +38,7 @@ from .notation.arrays import (
     tabulate,
 )
 from .notation.rational import Rational
+from .notation.shorthands import shorthand
 from .search.searching import searching_scope
 from .tactics import lemma as _lemmas
 from .tactics.facts import Fact, Hypothesis
@@ -77,6 +79,7 @@ __all__ = [
     "fix",
     "floor",
     "for_all",
+    "gloss",
     "have",
     "induction",
     "integer",
@@ -90,6 +93,7 @@ __all__ = [
     "psd",
     "real",
     "real_power",
+    "shorthand",
     "smallest",
     "squared_norm",
     "summation",

@@ -11,6 +11,7 @@ claim = Claim(
     reading="There are two points, with the labels 1 and −1, and the two factors are the same "
     "kernel. G(c) is its matrix without the labels, and a product of kernels multiplies "
     "such matrices entry by entry.",
+    new=True,
 )
 c, y = real("c"), listed([1, -1])
 overlap = c / (c + 1)
@@ -37,6 +38,9 @@ far_apart = And(factor.q <= 2, c < product.q)
     examples=[{c: 1000}],
 )
 def as_large_as_one_likes() -> None:
+    """As c grows the two points become opposite, which the factor separates with ease. Squaring
+    loses the sign, so to the product they become alike.
+    """
     for svm in (factor, product):
         written_out_is_optimal(svm)
     have(far_apart, why="clearing denominators")
@@ -53,6 +57,7 @@ squared = hard_margin.solution(listed([[1, -1], [-1, 1]]), alpha)
     shows=And(linear.optimal.formula, Eq(linear.q, 1), Not(squared.optimal.formula)),
 )
 def no_optimum() -> None:
+    """The product gives both points the same features. Raising both weights then costs nothing."""
     written_out_is_optimal(linear)
     have(Eq(linear.q, 1))
     with suppose(squared.optimal.formula):

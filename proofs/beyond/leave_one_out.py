@@ -22,8 +22,17 @@ from .sharp_sum import sharp_sum
 claim = Claim(
     "leave-one-out",
     "Leave-one-out: a sum of m kernels makes at most B²R² errors, whatever m is",
-    reading="Row k of β is the optimum without point k. That classifier errs on point k if its margin "
-    "there, Kₖᵀβₖ, is at most 0. The first part is due to Jaakkola and Haussler.",
+    reading="The classifier that is trained without point k errs if its margin there is at most 0. "
+    "The first part is due to Jaakkola and Haussler.",
+    new=True,
+    letters={
+        "beta": "the solution without point k; with n of them, row k",
+        "zeta": "their slack",
+        "k": "the point that is left out",
+        "a": "any feasible weights",
+        "V": "a bound on twice the objective",
+    },
+    shorthands=[shorthand("K_Sigma", K_sum)],
 )
 k, K, betas, zetas = integer("k"), kernel("K"), array("beta", n, n), array("zeta", n, n)
 svm, soft = hard_margin.solution(K, alpha), with_slack.solution(K, C, alpha, xi)
@@ -57,7 +66,11 @@ def at_most_weighted_diagonal(matrix: Array, weights: Array, margin: Term) -> No
     shows=errors(K, betas) <= summation(k, n, alpha[k] * K[k, k]),
 )
 def for_one_kernel() -> None:
-    """Counting the points that may err."""
+    """Counting the points that may err.
+
+    Leaving out point k can misclassify it only if αₖKₖₖ ≥ 1. So each error is paid for by its
+    own term.
+    """
     with fix(k, n) as points:
         at_most_weighted_diagonal(K, alpha, K[k].T @ betas[k])
     have(for_one_kernel.shows, by=points, why="summing over k")
@@ -76,6 +89,9 @@ radius = Hypothesis(And(R > 0, each(t, m, each(i, n, Ks[t, i, i] <= R**2))), "k(
     at_most=SMALL,
 )
 def for_a_sum() -> None:
+    """The diagonal of the sum is at most mR², and by the sharp bound its weights add up to at
+    most B²/m. So m cancels.
+    """
     know(run_is_psd(Ks, 1, m))
     with fix(i, n) as diagonal:
         entry = derive(
@@ -104,6 +120,9 @@ soft_each = soft_left_out.for_each(k, n)
     at_most=SMALL,
 )
 def with_slack_too() -> None:
+    """Slack is a hard margin on K + I/C. That adds 1/C to the diagonal, and does not change the
+    margin of a point that has no weight.
+    """
     M = with_ridge(K, C)
     combination_is_psd(M)
     have(hard_margin.optimal(M, alpha), by=is_hard_margin(with_slack)(soft.optimal))

@@ -3,9 +3,8 @@
 from verify.authoring import *
 from verify.library.inner_products import combination_is_psd
 from verify.library.optima import positive, tight
-from verify.library.reals import square
-from verify.library.sums import count, sum_below_largest
-from verify.library.svm import hard_margin, kernel, m, n, t
+from verify.library.sums import harmonic_below_mean, sum_below_largest
+from verify.library.svm import hard_margin, kernel, m, n, run_is_psd, t
 
 from ..kernel_sums import (
     K1,
@@ -14,6 +13,7 @@ from ..kernel_sums import (
     TWO_KERNELS,
     Ks,
     alpha_sum,
+    alphas,
     base,
     bases,
     both,
@@ -30,6 +30,7 @@ claim = Claim(
     "The sharp bound: 1/q of a sum is at least the sum of the 1/q",
     reading="Theorem 3 therefore holds with 1/m² in place of its power of m, with no factor 3, for "
     "every m. The last two parts show that neither this nor the ¼ for two kernels can be lowered.",
+    new=True,
 )
 V, W, Q = map(real, "VWQ")
 tested_there = Hypothesis(W / V * V - (W / V) ** 2 * Q / 2 <= W / 2)
@@ -37,12 +38,13 @@ tested_there = Hypothesis(W / V * V - (W / V) ** 2 * Q / 2 <= W / 2)
 
 @lemma(V, W, Q, given=[V > 0, W > 0, tested_there], shows=V**2 / W <= Q)
 def at_best_multiple() -> None:
-    """Testing at the best multiple."""
+    """Clearing denominators."""
     derive(V**2 / W <= Q, by=tested_there * (2 * V**2 / W**2))
 
 
 q = combined.q
-harmonic = summation(t, m, 1 / base.q) <= 1 / q
+reciprocals = summation(t, m, 1 / base.q)
+harmonic = reciprocals <= 1 / q
 by_sum, by_max = q <= sum_of_q / m**2, q <= largest_q / m
 
 
@@ -53,22 +55,35 @@ by_sum, by_max = q <= sum_of_q / m**2, q <= largest_q / m
     attained_at={n: 1, m: 2, Ks: [[[1]], [[1]]]},
 )
 def sharp_sum() -> None:
-    derive(q > 0)
-    derive(each(t, m, base.q > 0))
+    """The sum's α is feasible in each kernel's own problem, and so is any multiple of it. None can beat
+    that problem's optimum. At the best multiple, this bounds from below kernel t's share of the sum's
+    q, and the shares add up to that q.
+    """
+    know(run_is_psd(Ks, 1, m))
+    whole = have(And(Eq(total(alpha_sum), q), q > 0), by=[tight(combined), positive(combined)])
+    with fix(t, m):
+        own = base.at(t, t, bases)
+        have(And(Eq(total(alphas[t]), base.q), base.q > 0), by=[tight(own), positive(own)])
     with fix(t, m) as tested:
-        share = alpha_sum.T @ Ks[t] @ alpha_sum
+        share, multiple = alpha_sum.T @ Ks[t] @ alpha_sum, base.q / q
         have(
-            q**2 / base.q <= share,
-            by=base.at(t, t, bases).beats(base.q / q * alpha_sum),
-            why="base problem t, at a multiple of the sum's α",
+            multiple * q - multiple**2 * share / 2 <= base.q / 2,
+            by=[base.at(t, t, bases).beats(multiple * alpha_sum), whole[0] * multiple],
+            why="kernel t's objective at a multiple of the sum's α",
         )
-    added = have(q**2 * summation(t, m, 1 / base.q) <= q, by=tested, why="summing over t")
-    have(harmonic)
-
-    with fix(t, m) as tangents:
-        have(2 * m * q - base.q <= (m * q) ** 2 / base.q, by=square(m * q - base.q) * (1 / base.q))
-    have(m**2 * q <= sum_of_q, by=[tangents, count(m) * (2 * m * q), added * m**2])
-    have(by_sum)
+        have(q**2 / base.q <= share, by=at_best_multiple(q, base.q, share))
+    added = have(q**2 * reciprocals <= q, by=tested, why="summing over t")
+    smaller = have(
+        harmonic,
+        by=[added * (1 / q) ** 2, derive(Eq(q / q, 1)) * (reciprocals * (q / q + 1) - 1 / q)],
+        why="dividing",
+    )
+    means = have(m**2 <= sum_of_q * reciprocals, by=harmonic_below_mean(qs, m))
+    scaled = derive(
+        m**2 * q <= sum_of_q,
+        by=[means * q, smaller * (sum_of_q * q), derive(Eq(q / q, 1)) * sum_of_q],
+    )
+    have(by_sum, by=scaled * (1 / m**2))
     have(by_max, by=derive(m**2 * q <= m * largest_q, by=sum_below_largest(qs, m)) * (1 / m**2))
 
 
@@ -79,7 +94,9 @@ def sharp_sum() -> None:
     attained_at={n: 1, K1: [[1]], K2: [[1]]},
 )
 def for_two() -> None:
-    know(tight(first), tight(second), tight(both))
+    """Twice the sum's α is feasible in each kernel's problem. The paper's proof tries α itself."""
+    for svm in (first, second, both):
+        have(Eq(total(svm.alpha), svm.q), by=tight(svm))
     for svm in (first, second):
         have(svm.objective(2 * both.alpha) <= svm.value, by=svm.beats(2 * both.alpha))
     have(for_two.shows, why="adding")
@@ -96,6 +113,7 @@ copies = hard_margin.solution(m * K, alpha_sum)
     shows=And(Eq(copies.q, single.q / m), single.q > 0),
 )
 def equal_kernels() -> None:
+    """Each of the two optima, scaled by m or by 1/m, is feasible in the other's problem."""
     combination_is_psd(m * K)
     know(tight(single), tight(copies), positive(single))
     have(m * copies.q <= single.q, by=[single.beats(m * alpha_sum), tight(copies) * m])

@@ -13,6 +13,7 @@ claim = Claim(
     "No constant repairs Theorem 6: for every c, two kernels break the bound c(q₁ + q₂)",
     reading="One kernel separates only the first point, and the other neither, so both of their q are "
     "small. Together they separate both points, and q stays large.",
+    new=True,
 )
 c = real("c")
 M = 50 * c + 10
@@ -38,6 +39,9 @@ def solutions(dual: DualSVM, letter: str, ridge: int) -> list[SVM]:
 
 
 def proof(svms: list[SVM], exceeded: Term) -> None:
+    """The optima are given in closed form, and meet the KKT conditions. The inequality is then
+    one between rational functions of c.
+    """
     for svm in svms:
         written_out_is_optimal(svm)
     have(exceeded, why="clearing denominators")

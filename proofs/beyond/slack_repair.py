@@ -14,6 +14,7 @@ claim = Claim(
     "The repair of Theorem 6: the sharp bound with slack, for every C",
     reading="The quantity that behaves is ‖α‖₁, which is at least q, and each of the m base problems "
     "takes mC in place of C. The reason is that ΣKₜ + I/C = Σ(Kₜ + I/(mC)).",
+    new=True,
 )
 xis, xi_sum = array("xi", m, n), array("xi_Sigma", n)
 base = true_dual.solution(Ks[t], m * C, alphas[t], xis[t])
@@ -27,6 +28,10 @@ harmonic = summation(t, m, 1 / base.l1) <= 1 / combined.l1
     attained_at={n: 1, m: 2, C: HALF, Ks: [[[1]], [[1]]]},
 )
 def slack_repair() -> None:
+    """It is the proof of the sharp bound, with ‖α‖₁ in the place of q. Try a multiple of the
+    sum's α and ξ in each kernel's problem. With mC there, the m shares of the slack add up to
+    the sum's own.
+    """
     V, slack = combined.l1, squared_norm(xi_sum)
     know(run_is_psd(Ks, 1, m))
     know(lemma_3(combined.optimal), positive(combined), combined.l1_is_total)

@@ -10,6 +10,7 @@ from verify.library.signs import (
     cube,
     entries_are_signs,
     every_pattern_occurs,
+    mean,
     row_with_signs,
     s,
     sigma,
@@ -24,36 +25,66 @@ from verify.library.sums import (
 )
 from verify.library.svm import beta, gram, gram_is_psd, hard_margin, i, j, kernel, m, n, t
 
-from ..classes import B, R, in_subset_class, mean_correlation, within
+from ..classes import SUBSETS, B, R
+
+k, b, f = integer("k"), integer("b"), integer("f")
+LENGTH, signs = floor(n / k), array("sigma", n)
+block_of = Definition("Block({1}, {2}, {3})", [n, k, i], Ceiling(Min(k, i / LENGTH)))
+block = block_of(n, k, i)
+indicators = Definition("E({1}, {2})", [n, k], tabulate({b: k, i: n}, unit(k, block)[b]))
+in_block = indicators(n, k)
+block_sums = tabulate({b: n}, sigma[s].T @ in_block[b])
+best_for = Definition(
+    "Best({1}, {2})", [signs, k], row_with_signs(n, tabulate({b: n}, signs.T @ in_block[b]), k)
+)
+best = best_for(sigma[s], k)
+
+phi, h = (
+    tabulate({t: m, i: n, f: 1}, R * sigma[t, block]),
+    tabulate({s: N, i: n}, B * R * sigma[best, block]),
+)
+psi, y = tabulate({t: m, j: n, f: 1}, 1 / B), tabulate({j: n}, 1)
+weights, marks = tabulate({j: n}, B**2 / n), unit(m, best)
+member = SUBSETS.member(h[s], phi, B, psi, y, marks, tabulate({t: m}, weights), weights)
+within_radius, complexity = (
+    each(t, m, each(i, n, squared_norm(phi[t, i]) <= R**2)),
+    mean(sigma[s].T @ h[s] / n),
+)
+K = gram(psi[t], y)
 
 claim = Claim(
     "subset-lower-bound",
     "A lower bound for subsets: the factor √ln m cannot be dropped",
     place="Section 7",
-    reading="The statement builds m kernels, and one member of the class for each sign vector. The "
-    "supremum is at least what those members achieve. Take k = ⌊log₂ m⌋: then it covers every sample "
-    "size n, and every m from 2 to 2ⁿ.",
+    reading="The statement builds m kernels within the radius R, each with one feature, and one member "
+    "h of the class (7) for each sign vector. The complexity is at least what those members achieve. "
+    "With k = ⌊log₂ m⌋, it covers every sample size n, and every m from 2 to 2ⁿ.",
+    new=True,
+    letters={"k": "the number of blocks into which the sample is cut"},
+    shorthands=[
+        shorthand("phi", phi),
+        shorthand("h", h),
+        shorthand("L", LENGTH),
+        shorthand("X", tabulate({s: N, b: k}, block_sums[b])),
+    ],
 )
-k, b, f = integer("k"), integer("b"), integer("f")
-LENGTH = floor(n / k)
-block = Definition("Block({1}, {2}, {3})", [n, k, i], Ceiling(Min(k, i / LENGTH)))(n, k, i)
-in_block = tabulate({b: k, i: n}, unit(k, block)[b])
-block_sums = tabulate({b: n}, sigma[s].T @ in_block[b])
-signs = array("sigma", n)
-best = Definition(
-    "Best({1}, {2})", [signs, k], row_with_signs(n, tabulate({b: n}, signs.T @ in_block[b]), k)
-)(sigma[s], k)
-
-phi = Definition(
-    "Φ({3}, {4}, {5})", [m, n, sigma, k, R], tabulate({t: m, i: n, f: 1}, R * sigma[t, block])
-)(m, n, sigma, k, R)
-h = Definition(
-    "H({2}, {3}, {4})", [n, sigma, k, B], tabulate({s: N, i: n}, B * sigma[best, block])
-)(n, sigma, k, B * R)
-psi, y = tabulate({t: m, j: n, f: 1}, 1 / B), tabulate({j: n}, 1)
-weights, marks = tabulate({j: n}, B**2 / n), unit(m, best)
-member = in_subset_class(h[s], phi, B, psi, y, marks, tabulate({t: m}, weights), weights)
-K = gram(psi[t], y)
+GLOSSARY = [
+    gloss(
+        block_of,
+        "Block of a point",
+        "The n points are cut into k blocks of ⌊n/k⌋, and the last block takes any that are left.",
+    ),
+    gloss(
+        indicators,
+        "Block indicators",
+        "Entry (b, i) is 1 if point i is in block b, and otherwise 0.",
+    ),
+    gloss(
+        best_for,
+        "Best kernel",
+        "The row of the table of sign vectors that has the signs of σ's sums over the k blocks.",
+    ),
+]
 
 
 @lemma(given=[1 <= k, k <= n], shows=And(LENGTH >= 1, k * LENGTH <= n, n <= 2 * k * LENGTH))
@@ -124,19 +155,20 @@ def rate() -> None:
 
 @claim.proves(
     given=[And(1 <= k, k <= n), And(two_to(k) <= m, m <= N), B > 0, R > 0, cube],
-    shows=And(
-        within(phi, R),
-        each(s, N, member),
-        B * R * Sqrt(k / (6 * n)) <= mean_correlation(n, sigma, h),
-    ),
+    shows=And(within_radius, each(s, N, member), B * R * Sqrt(k / (6 * n)) <= complexity),
     at_most={n: 2, k: 2, m: 4},
 )
 def lower_bound() -> None:
+    """Cut the sample into k blocks. Kernel t has one feature, which on each block is R or −R, by the
+    signs in row t of σ. For any sign vector, some kernel has the signs of its k block sums, and a
+    member can be trained on that kernel alone. Its correlation is BR times the sum of the block sums'
+    sizes, and by Khintchine's inequality each is about √(n/k) on average.
+    """
     know(two_to_doubles(k), two_to_doubles(n), block_length(), in_some_block())
     are_signs = entries_are_signs(n)
     with fix(t, m), fix(i, n):
         derive(squared_norm(phi[t, i]) <= R**2, by=are_signs(t, block) * R**2)
-    have(within(phi, R), why="every feature is ±R")
+    have(within_radius, why="every feature is ±R")
 
     one = derive(Eq(summation(j, n, 1) / n / B * B, 1), by=count(n) * (1 / n))
     know(gram_is_psd(psi[t], y))
@@ -194,13 +226,9 @@ def lower_bound() -> None:
         B * R * k * N * least <= 3 * summation(s, N, sigma[s].T @ h[s]),
         by=[fits, blocks.summed() * (B * R), count(k) * (B * R * N * least)],
     )
-    have(
-        B * R * k * least / (3 * n) <= mean_correlation(n, sigma, h),
-        by=added * (1 / (3 * n) / N),
-        why="averaging",
-    )
+    have(B * R * k * least / (3 * n) <= complexity, by=added * (1 / (3 * n) / N), why="averaging")
     have(Sqrt(k / (6 * n)) <= k * least / (3 * n), by=rate(k, n, LENGTH))
     have(
-        B * R * Sqrt(k / (6 * n)) <= mean_correlation(n, sigma, h),
+        B * R * Sqrt(k / (6 * n)) <= complexity,
         by=derive(Sqrt(k / (6 * n)) <= k * least / (3 * n)) * (B * R),
     )

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from verify.authoring import FALSE, And, Hypothesis, array, exists, have, know, obtain, real
+from verify.authoring import And, Hypothesis, array, exists, have, know, obtain, real
 from verify.library.optima import tight
 from verify.library.svm import C, kernel, n, with_slack
 from verify.logic.terms import Rejected
@@ -52,7 +52,7 @@ def test_what_exists_can_be_named_but_not_taken_out_of_its_block():
     assert using(x < 1).theorem.formula == using(x < 1).formula
     with pytest.raises(Rejected, match="mentions what was obtained"):
         _ = using(y < 1).theorem
-    with pytest.raises(Rejected, match="cannot generalise"):  # x is not a new name
-        _ = using(FALSE, variable=x).theorem
+    with pytest.raises(Rejected, match="mentions what was obtained"):  # x is not a new name
+        _ = using(x < 1, variable=x).theorem
     with pytest.raises(Rejected, match="does not say that something exists"):
         _ = Lemma(x < 1, x < 2, lambda: obtain(y, by=Hypothesis(x < 1))).theorem

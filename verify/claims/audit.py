@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from ..crosschecks.falsifier import attack, completed
 from ..crosschecks.instances import Example, Instance, Unmet
 from ..logic.rules import Theorem, assume, conjoin
 from ..logic.terms import And, Rejected, Relation, Term
+from ..notation.abridging import abridged
 from ..notation.lines import Line
 from ..notation.structure import conjuncts
 from ..results.notes import AuditNotes
 from ..results.standing import says
 from ..tactics.derived import TRUE, conjuncts_of, stated_as, use
-from ..tactics.lemma import new_scope
+from ..tactics.lemma import new_scope, paragraphs
 from ..tactics.state import ProofState
 from ..tactics.statement import Statement
 from ..tactics.steps import have
-from .claim import Part, PrintedProof
+from ..tactics.tracing import traced
+from .claim import Claim, PrintedProof
 from .evidence import ATTACKS
 from .writer import Writer
 
@@ -33,16 +36,23 @@ class AuditState(ProofState):
         self.printed, self.writer, self.seed = printed, writer, seed
         self.positions: dict[int, int] = {}  # in the certificate, by each line's identity
 
-    def audit(self, parts: Sequence[Part]) -> AuditNotes:
-        """Run the printed proof of one of these parts, and write its lines to the certificate."""
+    def audit(self, claim: Claim) -> AuditNotes:
+        """Run the printed proof of one of the claim's parts, and write its lines to the certificate."""
 
         def body() -> None:
             self.printed.body()
-            for part in parts:
+            for part in claim.parts:
                 self._close_chain(conjuncts(part.shows))
 
-        self.run(body, Statement(self.printed.given, And()).premises)
-        return AuditNotes(self.printed.title, [(x, self.positions.get(id(x))) for x in self.lines])
+        printed, setting = self.printed, Statement(self.printed.given, And())
+        self.run(body, setting.premises)
+        wording = replace(
+            setting.wording(claim.shorthands), stated_as=list(printed.trials.get("stated_as", ()))
+        )
+        abridged(setting.formula, wording.stated_as)
+        positions = [self.positions.get(id(line)) for line in self.lines]
+        lines = list(zip(traced(self.lines, self.lemmas), positions, strict=True))
+        return AuditNotes(printed.title, setting.formula, wording, paragraphs(printed.body), lines)
 
     def _close_chain(self, conclusions: Sequence[Term]) -> None:
         """If the proof ends in a chain from one side of a conclusion to the other, say so."""
@@ -58,14 +68,15 @@ class AuditState(ProofState):
     ) -> Theorem:
         self.lines.append(line)
         self.positions[id(line)] = len(self.writer.certificate["parts"])
-        theorem = self._judged(line.formula, prove)
+        theorem = self._judged(line, line.formula, prove)
         if not theorem and correction is not None:
             line.correction = correction
-            theorem = self._judged(correction, prove, corrects=True)
+            theorem = self._judged(line, correction, prove, corrects=True)
+        line.fact = theorem
         return theorem or TRUE
 
     def _judged(
-        self, formula: Term, prove: Callable[[Term], Theorem], **marks: bool
+        self, line: Line, formula: Term, prove: Callable[[Term], Theorem], **marks: bool
     ) -> Theorem | None:
         """Write a line's evidence. Unless it is false, give the line as a premise for later ones."""
         enclosed = formula
@@ -74,6 +85,7 @@ class AuditState(ProofState):
         statement = Statement(self.printed.given, enclosed, (), self.printed.trials.get("at_most"))
         evidence = self._proof(statement, lambda: prove(formula)) or self._trials(statement)
         self.writer.add(statement.formula, **evidence, **marks)
+        line.proof = proof if isinstance(proof := evidence.get("proof"), Theorem) else None
         if "counterexample" in evidence:
             return None
         premises = map(assume, statement.premises)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypedDict, Unpack
 
 from ..convex.duality import Duality, Program
@@ -15,8 +16,9 @@ from ..logic.rules import Theorem, assume
 from ..logic.terms import Rejected, Term, Variable
 from ..logic.verdicts import Verdict
 from ..notation.arrays import variable_of
+from ..notation.shorthands import Shorthand
 from ..results.exhibits import Block
-from ..results.notes import DerivationNotes, Description, Observation
+from ..results.notes import DerivationNotes, Description, LemmaNotes, Observation
 from ..tactics.facts import Fact, Given, Hypothesis
 from ..tactics.lemma import Lemma
 from ..tactics.state import Body, in_progress
@@ -41,10 +43,12 @@ def collected_claims() -> Iterator[list[Claim]]:
 class Trials(TypedDict, total=False):
     """`examples` are instances to try and to show. `at_most` caps the integers that are drawn.
 
-    On the instance `attained_at`, the two sides of the first inequality must be exactly equal.
+    On the instance `attained_at`, the two sides of the first inequality must be exactly equal. A page
+    shows the abbreviations in `stated_as` in place of the hypotheses and the conclusion that they mean.
     """
 
     attained_at: Example
+    stated_as: Sequence[Term]
     examples: Sequence[Example]
     at_most: Mapping[Variable, int]
 
@@ -69,7 +73,10 @@ class Part(Lemma):
             trials.get("examples", ()),
             {variable_of(x): cap for x, cap in trials.get("at_most", {}).items()},
         )
-        self.attained_at = trials.get("attained_at")
+        self.attained_at, self.stated_as = (
+            trials.get("attained_at"),
+            list(trials.get("stated_as", ())),
+        )
         self.is_searched = False  # is a proof to be searched for, if it has none?
         self.tabulated: Callable[[], Mapping[str, Example]] = dict
 
@@ -84,9 +91,14 @@ class Part(Lemma):
 
     @property
     def theorem(self) -> Theorem:
+        premise = assume(self.formula)
         if state := in_progress():
-            state.called_upon.append(self)
-        return assume(self.formula)
+            state.lemmas[premise] = self
+        return premise
+
+    @cached_property
+    def derivations(self) -> list[LemmaNotes]:
+        return []  # it has its claim's page
 
 
 class CitedHypothesis(Hypothesis):
@@ -112,7 +124,7 @@ class Claim(Description):
     """A result with an `id` and a `title`. It is proved if every part is, and refuted if any is.
 
     `Description` says what else may be told of it. In place of parts it may have an `experiment`: a
-    function of the run's settings that returns its observations.
+    function of the run's settings that returns its observations. Its page uses the `shorthands`.
 
     >>> from verify.authoring import have, real
     >>> x, claim = real("x"), Claim("tangent", "A parabola lies above its tangent")
@@ -124,6 +136,7 @@ class Claim(Description):
     """
 
     experiment: Callable[[Settings], Sequence[Observation]] | None = None
+    shorthands: Sequence[Shorthand] = ()
     main: Part | None = field(default=None, init=False)  # the part to quote, if not the first
     parts: list[Part] = field(default_factory=list, init=False)
     printed_proofs: list[PrintedProof] = field(default_factory=list, init=False)
@@ -132,7 +145,11 @@ class Claim(Description):
 
     def __post_init__(self) -> None:
         is_id = re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", self.id) and len(self.id) <= 60
-        if not is_id or self.id in ("readme", "errata"):  # those are the report's own pages
+        if not is_id or self.id in (
+            "readme",
+            "errata",
+            "definitions",
+        ):  # those are the report's own pages
             raise Rejected(f"a claim's id is like my-lemma-2, which {self.id!r} is not")
         _COLLECTED.get([]).append(self)
 
@@ -158,7 +175,8 @@ class Claim(Description):
     ) -> Callable[[Body], Part]:
         """Decorate the proof that `given` implies `shows`. It becomes a part, which is also a fact.
 
-        If the proof is the paper's own, `as_printed` audits it too.
+        The page gives the proof's docstring as its idea. If the proof is the paper's own,
+        `as_printed` audits it too.
         """
 
         def add(body: Body) -> Part:
@@ -170,7 +188,9 @@ class Claim(Description):
 
     def includes(self, title: str, lemma: Lemma, **trials: Unpack[Trials]) -> Part:
         """Add a lemma, with its proof, as a part."""
-        return self._add(title, lambda: lemma.given, lambda: lemma.shows, lemma.body, trials)
+        part = self._add(title, lambda: lemma.given, lambda: lemma.shows, lemma.body, trials)
+        part.idea = lemma.idea
+        return part
 
     def derives(self, program: Program, printed: Term | None = None) -> Duality:
         """Have SymPy derive the program's KKT conditions and its dual, and add their proofs as parts.

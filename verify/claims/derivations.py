@@ -43,7 +43,7 @@ class SolvedStatement:
     def proof(self) -> None:
         """Add up the facts with exactly those weights."""
         weighted = zip(self.found.weights, self.facts(), strict=True)
-        total = weighted_sum([], [pair for pair in weighted if pair[0] != as_term(0)])
+        total = weighted_sum([pair for pair in weighted if pair[0] != as_term(0)])
         have(self.found.conclusion, by=total, why="adding, with the weights that were found")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import traceback
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ..crosschecks.falsifier import attack, completed, refuted
@@ -18,6 +19,7 @@ from ..tactics.residual import Stuck
 from ..tactics.state import ProofState
 from ..tactics.statement import Statement
 from ..tactics.steps import have
+from ..tactics.tracing import traced
 from .claim import Part
 from .writer import Writer, saved_values
 
@@ -33,8 +35,8 @@ class Evidence:
         self.proof: tuple[Theorem, Theorem] | None = None  # of the part, and that it is defined
         self.instance: Instance | None = None  # one that meets the hypotheses
         self.counterexample: Instance | None = None
-        remarks = {k: each.remark for k, each in enumerate(part.given) if each.remark}
-        self.notes = PartNotes(part.title, part.offered_as, remarks)
+        wording = replace(part.wording(part.claim.shorthands), stated_as=part.stated_as)
+        self.notes = PartNotes(part.title, part.offered_as, wording, part.idea)
         self.notes.is_printed_proof = any(x.body is part.body for x in part.claim.printed_proofs)
         claim_notes.parts.append(self.notes)
 
@@ -48,7 +50,7 @@ class Evidence:
                         part.prove(lambda: have(part.shows), state),
                         part.defined(state.scope),
                     )
-                    self.notes.lines = state.lines
+                    self.notes.lines = traced(state.lines, state.lemmas)
             return
         try:
             proof = part.prove(part.body, state), part.defined(state.scope)
@@ -58,10 +60,10 @@ class Evidence:
             if isinstance(failure, Stuck) and failure.line is not None:
                 self._refute_line(failure.line)
             return
-        if any(used in part.claim.parts for used in state.called_upon):
+        if any(used in part.claim.parts for used in state.lemmas.values()):
             self.notes.rejection = "A proof cannot use a part of its own claim."
         else:
-            self.proof, self.notes.lines = proof, state.lines
+            self.proof, self.notes.lines = proof, traced(state.lines, state.lemmas)
 
     def _refute_line(self, line: Term) -> None:
         """Note an instance on which a step that failed is false, if there is one."""

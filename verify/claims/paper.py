@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # `--help` reads a paper's commands, and should load none of these
@@ -11,6 +11,7 @@ if TYPE_CHECKING:  # `--help` reads a paper's commands, and should load none of 
 
     from ..crosschecks.scenarios import Scenario
     from ..results.exhibits import Figure
+    from ..results.notes import Gloss
     from .claim import Claim
 
 
@@ -42,7 +43,8 @@ class Paper:
     `claims` lists them in the report's order; a function that returns the list puts off loading
     them. The errata open with the paragraphs in `errata`, and end with the `misprints`, which are
     pairs (place, remark). `scenarios(seed, digits)` gives the matrices for the cross-checks in
-    mpmath, which are otherwise random. Each of `figures` makes a figure for the index.
+    mpmath, which are otherwise random. Each of `figures` makes a figure for the index. `letters`
+    says what variables stand for, by their names, and the `glossary` explains abbreviations.
 
     >>> from verify.authoring import Claim, real
     >>> square = Claim("square", "Lemma 1: a square is nonnegative", place="Section 2")
@@ -59,7 +61,15 @@ class Paper:
     scenarios: Callable[[int, int], Sequence[Scenario]] | None = None
     figures: Sequence[Callable[[], Figure]] = ()
     commands: Sequence[Command] = ()
+    letters: Mapping[str, str] = field(default_factory=dict)
+    glossary: Sequence[Gloss] | Callable[[], Sequence[Gloss]] = ()
 
     def load_claims(self) -> list[Claim]:
         """The claims, in order."""
         return list(self.claims() if callable(self.claims) else self.claims)
+
+    def load_glossary(self) -> list[Gloss]:
+        """Its own entries for the page of definitions, and then the library's."""
+        from ..library.glossary import GLOSSARY
+
+        return [*(self.glossary() if callable(self.glossary) else self.glossary), *GLOSSARY]

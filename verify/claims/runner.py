@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from functools import cached_property, partial
 from graphlib import CycleError, TopologicalSorter
@@ -12,11 +12,15 @@ from ..crosschecks.high_precision import evaluate
 from ..crosschecks.scenarios import Scenario, random_scenarios
 from ..errors import BadInput
 from ..logic.certificate import BITS
-from ..logic.terms import Rejected
+from ..logic.terms import And, Rejected
+from ..notation.abridging import abridged
+from ..notation.arrays import symbol_name
 from ..notation.legibility import check_legible
+from ..notation.lines import Line
 from ..numerics.precision import working_precision
 from ..results.notes import Description, Notes, Outcome, Tally
 from ..results.result import ESTABLISHED, Result, judge_results, replayed
+from ..tactics.lemma import derivations_behind
 from ..tactics.state import ProofState
 from ..time_limit import finishes
 from .audit import AuditState
@@ -87,15 +91,16 @@ class Run:
 
     def _gather(self, claim: Claim) -> None:
         description = Description(**{x.name: getattr(claim, x.name) for x in fields(Description)})
+        description.letters = {
+            symbol_name(x): words for x, words in {**self.paper.letters, **claim.letters}.items()
+        }
         notes = Notes(description, main=claim.parts.index(claim.main) if claim.main else 0)
         self.results[claim] = result = Result(notes)
         step = partial(self._step, notes)
         step("the derivation", partial(self._derive, claim, notes), claim)
         notes.crashed |= bool(notes.problems)  # a statement that cannot be made is bad input
         if not (notes.problems or notes.unfinished):
-            step(
-                "the statement", lambda: list(map(check_legible, (x.formula for x in claim.parts)))
-            )
+            step("the statement", partial(self._check_wording, claim))
         if claim.parts and not (notes.problems or notes.unfinished):
             self._gather_parts(claim, result)
         if claim.printed_proofs and not notes.problems and (result.findings or not claim.parts):
@@ -110,6 +115,15 @@ class Run:
         _ = [part.formula for part in claim.parts]
         notes.derivations = [make() for make in claim.derivations]
 
+    def _check_wording(self, claim: Claim) -> None:
+        for part in claim.parts:
+            check_legible(And(part.formula, *part.stated_as))
+            abridged(part.formula, part.stated_as)
+
+    def _note_lemmas(self, result: Result, lines: Iterable[Line], state: ProofState) -> None:
+        if not self.settings.brief:
+            result.lemmas += derivations_behind(lines, state.lemmas.values())
+
     def _gather_parts(self, claim: Claim, result: Result) -> None:
         step, parts = (
             partial(self._step, result.notes),
@@ -117,6 +131,7 @@ class Run:
         )
         for each in parts:
             step("the proof", each.run_proof)
+            self._note_lemmas(result, each.notes.lines, each.state)
             step("the examples", each.try_examples, each.part.tabulated)
             if not (self.settings.brief and each.instance):
                 step("the falsifier", partial(each.attack, self.settings.seed))
@@ -143,7 +158,8 @@ class Run:
         writer, audits = Writer(claim.id), []
         for printed in claim.printed_proofs:
             state = AuditState(printed, writer, self.settings.seed)
-            audits.append(state.audit(claim.parts))
+            audits.append(state.audit(claim))
+            self._note_lemmas(result, (line for line, _ in audits[-1].lines), state)
             self._needed(state)
         if findings := replayed(writer.certificate):
             result.notes.audits = audits
@@ -157,7 +173,7 @@ class Run:
 
     def _needed(self, state: ProofState, *cited: Claim) -> list[Claim]:
         """The claims that a proof used, and the cited ones. They are checked too."""
-        claims = [*(part.claim for part in state.called_upon if isinstance(part, Part)), *cited]
+        claims = [*(part.claim for part in state.lemmas.values() if isinstance(part, Part)), *cited]
         self.pending += [claim for claim in dict.fromkeys(claims) if claim not in self.pending]
         return claims
 

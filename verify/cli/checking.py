@@ -66,7 +66,7 @@ def check(options: Namespace) -> int:
     if others:
         raise BadInput("give either ids, or one file or folder")
     with loaded(Path(first), every_claim=True) as paper:
-        again = f"python -m verify check {shlex.quote(Path(first).resolve().name)}"
+        again = f"python -m verify check {shlex.quote(_as_given(Path(first)))}"
         return _check(paper, paper.load_claims(), options, again, whole=True, detailed=True)
 
 
@@ -85,10 +85,13 @@ def _named(name: str, claims: dict[str, Claim]) -> Claim:
 
 
 def _again(options: Namespace) -> str:
-    own = f" --paper {shlex.quote(options.paper_path.resolve().name)}" * (
-        options.paper_path != BUNDLED
-    )
+    own = f" --paper {shlex.quote(_as_given(options.paper_path))}" * (options.paper_path != BUNDLED)
     return f"python -m verify{own} check {{}}"
+
+
+def _as_given(path: Path) -> str:
+    """A path for a page: as it was typed, unless that would tell of the folders above this one."""
+    return path.resolve().name if path.is_absolute() or ".." in path.parts else path.as_posix()
 
 
 def _settings(options: Namespace) -> Settings:
@@ -119,6 +122,7 @@ def _check(
                 if getattr(options, x) != getattr(Settings, x)
             )
             about = ReportNotes(paper.title, again, options.seed, options.digits)
+            about.glossary = paper.load_glossary()
             about.errata = Errata(paper.errata, paper.misprints) if has_errata else None
             about.figures = [make() for make in paper.figures if whole]
         listing = pages.save(options.out, subject, results, about) if options.out else None

@@ -6,6 +6,7 @@ import shlex
 from argparse import Namespace
 from collections.abc import Callable
 
+from ..claims.paper import Paper
 from ..conjecture import answers
 from ..errors import printable
 from ..report import folder, pages
@@ -32,9 +33,8 @@ def _answer(ask: Callable[..., answers.Answer], options: Namespace) -> int:
         )
     if options.out:
         again = f"python -m verify {ask.__name__} {shlex.quote(answer.conjecture.text)}"
-        pages.save(
-            options.out, folder.CLAIMS, answer.results, ReportNotes(answer.conjecture.text, again)
-        )
+        about = ReportNotes(answer.conjecture.text, again, glossary=Paper("", []).load_glossary())
+        pages.save(options.out, folder.CLAIMS, answer.results, about)
     if options.json:
         print_json(answer.as_json())
     else:

@@ -29,7 +29,7 @@ from ..notation.structure import conjuncts
 from ..numerics.formatting import decimal, readable
 from ..numerics.precision import working_precision
 from ..numerics.rationals import as_fraction
-from ..report import views
+from ..report.instance_views import replayed_instance
 from ..report.markdown import render
 from ..results.encoding import Json
 from ..results.result import Result
@@ -75,7 +75,7 @@ class Answer:
     @cached_property
     def _instance(self) -> Environment:
         refuted = [each for each in self.results if each.verdict == Verdict.REFUTED]
-        return views.replayed_instance(refuted[0].certificate, 0).env if refuted else {}
+        return replayed_instance(refuted[0].certificate, 0).env if refuted else {}
 
     @property
     def quantities(self) -> dict[str, Any]:

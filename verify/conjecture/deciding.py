@@ -13,6 +13,7 @@ from ..logic.terms import Rejected
 from ..notation.lines import Line
 from ..search.searching import searching_scope
 from ..tactics.facts import Fact
+from ..tactics.lemma import Lemma
 from ..tactics.state import ProofState, current
 from ..tactics.steps import have, know
 from ..time_limit import checked_limit, finishes, seconds_left
@@ -27,8 +28,10 @@ class Proof:
 
     theorem: Theorem
     lines: list[Line]
+    lemmas: dict[Theorem, Lemma]
 
     def as_body(self) -> None:
+        current().lemmas |= self.lemmas
         current().lines += self.lines
         know(Fact(self.theorem))
 
@@ -38,7 +41,7 @@ def proof_of(conjecture: Conjecture, effort: int) -> Proof | None:
     statement, state = conjecture.statement, ProofState(searching_scope([effort], float("inf")))
     with suppress(Rejected):
         state.run(lambda: have(statement.shows, why="the conjecture"), statement.premises)
-        return Proof(state.last, state.lines)
+        return Proof(state.last, state.lines, state.lemmas)
     return None
 
 

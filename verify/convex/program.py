@@ -205,8 +205,8 @@ class Solution:
         self.values = program.optimal.bind(arguments)
         self.value = substitute(program.objective, self.values)
         name = f"optimality of {text(term_of(self.point[0]))}"
-        self.optimal: Fact = Hypothesis(program.optimal(*arguments), name, program.remark)
-        self.hypotheses = [self.optimal]
+        self.hypotheses = [Hypothesis(program.optimal(*arguments), name, program.remark)]
+        self.optimal: Fact = self.hypotheses[0]
 
     @property
     def feasible(self) -> Fact:

@@ -15,6 +15,7 @@ from ..logic.evaluator import Problem
 from ..logic.polynomial import Polynomial
 from ..logic.terms import Eq, Le, Lt, Number
 from ..logic.values import Undefined, scalar
+from ..notation.optimality import asserted_optimum
 from ..notation.structure import conjuncts
 from ..numerics.precision import working_precision
 from ..numerics.rationals import as_fmpq
@@ -22,7 +23,6 @@ from ..results.notes import Outcome, Tally
 from ..results.sides import sides_in
 from ..tactics.statement import Statement
 from .instances import Instance, NoOptimum, Unmet
-from .optimality import asserted_optimum
 from .scenarios import (
     GUARD_DIGITS,
     LARGEST_COUNT,

@@ -21,10 +21,10 @@ from ..logic.terms import INTEGER, And, Apply, Each, Eq, Family, Rejected, Term,
 from ..logic.values import Environment, Undefined, span, value
 from ..notation.abbreviations import psd
 from ..notation.arrays import term_of, variable_of
+from ..notation.optimality import as_optimality, asserted_optimum
 from ..notation.structure import is_abbreviated
 from ..tactics.facts import Hypothesis
 from ..tactics.statement import Statement
-from .optimality import as_optimality, asserted_optimum
 
 Example = Mapping[Any, Any]  # from variables and arrays to numbers, or to nested lists of them
 Values = dict[Variable, dict[tuple[int, ...], Scalar]]  # an example, with each entry by its indices

@@ -65,6 +65,7 @@ def _objective(point: Array, entry: Term | int) -> Term:
 
 @lemma(beta, x, k, given=k >= 0, shows=And(each(i, k, Eq(whole[i], beta[i])), Eq(whole[last], x)))
 def _entries() -> None:
+    """The entries of a joined vector."""
     with fix(i, k):
         derive(Eq(whole[i], beta[i]), by=unit_elsewhere(last, i) * (x - beta[last]))
     derive(Eq(whole[last], x), by=unit_here(last, last) * (x - beta[last]))
@@ -79,6 +80,7 @@ def _entries() -> None:
     shows=Eq(summation(i, last, f[i] * whole[i]), f.T @ beta + f[last] * x),
 )
 def _product_in_blocks() -> None:
+    """A product, in blocks."""
     entries = _entries(beta, x)
     with fix(i, k) as earlier:
         know(entries[0](i) * f[i])
@@ -99,6 +101,7 @@ def _for_each_entry(holds: Term, earlier: Fact, at_last: Fact) -> Fact:
 
 @lemma(beta, x, k, given=[k >= 0, beta >= 0, x >= 0], shows=whole >= 0)
 def _joined_is_nonnegative() -> None:
+    """A joined vector is nonnegative."""
     entries = _entries(beta, x)
     know(entries)
     _for_each_entry(whole[i] >= 0, derive(each(i, k, whole[i] >= 0)), entries[1])
@@ -119,7 +122,7 @@ def form_in_blocks() -> None:
 
 @lemma(K, beta, x, k, given=[k >= 0, semidefinite], shows=_form(beta, x) >= 0)
 def blocks_are_nonnegative() -> None:
-    """K is PSD."""
+    """The form in blocks is nonnegative."""
     know(form_in_blocks(K, beta, x), semidefinite[1](whole))
 
 
@@ -130,7 +133,7 @@ def blocks_are_nonnegative() -> None:
     shows=_objective(beta, x) <= V,
 )
 def blocks_are_bounded() -> None:
-    """The objective is bounded."""
+    """The objective in blocks is bounded."""
     know(_joined_is_nonnegative(beta, x))
     know(form_in_blocks(K, beta, x), _product_in_blocks(b, beta, x), bounded(whole))
 
@@ -223,7 +226,13 @@ def _best_entry(point: Array) -> Term:
     shows=_has_kkt_point(last),
 )
 def by_elimination() -> None:
-    """Eliminating the last coordinate."""
+    """Eliminating the last coordinate.
+
+    Here the objective rises along the last coordinate, so it must curve there. Maximise over
+    that coordinate, whatever its sign. What is left is a smaller problem on the Schur
+    complement, which is bounded, and so has a KKT point. The last coordinate then turns out to
+    be nonnegative.
+    """
     know(leading_block())
     at_alpha = blocks_are_bounded(alpha, 0)
     with suppose(corner <= 0) as no_curvature:
@@ -281,7 +290,12 @@ def by_elimination() -> None:
 
 @lemma(n, given=n >= 0, shows=_solvable(n))
 def bounded_has_kkt_point() -> None:
-    """A bounded concave quadratic has a KKT point."""
+    """A bounded concave quadratic has a KKT point.
+
+    Induct on the size. First solve with the last coordinate held at 0. If the objective does
+    not rise along that coordinate, the point will do. Otherwise eliminate the coordinate, and
+    use the smaller size again.
+    """
     with suppose(for_any=[K, b, V]) as empty:
         with fix(i, 0):
             derive(FALSE)

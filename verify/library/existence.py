@@ -41,6 +41,7 @@ def slack_has_optimum(program: DualSVM) -> Lemma:
     M, bound = K + ridge * identity(n), n / ridge / 2
 
     def proof() -> None:
+        """Slack adds a multiple of I to K, and then the objective is bounded, whatever K is."""
         derive(ridge > 0)
         cancelled = derive(Eq(ridge / ridge, 1))
         combination_is_psd(M)

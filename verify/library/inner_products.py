@@ -1,15 +1,15 @@
 """Inner products and PSD matrices."""
 
 from ..logic.substitution import call, index_for
-from ..logic.terms import FALSE, Add, Mul, Number, Sum, Term
-from ..notation.abbreviations import Eq, for_all, psd, squared_norm, total, trace
-from ..notation.arrays import Array, Definition, array, each, indices_for, tabulate
+from ..logic.terms import FALSE, Add, And, Mul, Number, Sqrt, Sum, Term
+from ..notation.abbreviations import Eq, exists, for_all, psd, squared_norm, total, trace
+from ..notation.arrays import Array, Definition, array, each, indices_for, summation, tabulate
 from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
 from ..tactics.steps import by_cases, derive, fix, know, suppose
-from .reals import c, discriminant, x, y, z
+from .reals import below_roots, c, discriminant, from_squares, x, y, z
 from .sums import a, b, i, j, k, n, unit, unit_here, unit_picks
-from .svm import kernel, run_is_psd
+from .svm import d, kernel, m, run_is_psd, t
 
 K, L, u, v = kernel("K"), kernel("L"), array("u", n), array("v", n)
 identity = Definition("I({1})", [n], tabulate({i: n, j: n}, unit(n, i)[j]))
@@ -37,6 +37,7 @@ _at_every_c = Hypothesis(for_all([c], 2 * c * x <= c**2 * y + z))
 
 @lemma(x, y, z, given=[y >= 0, _at_every_c], shows=x**2 <= y * z)
 def weak_discriminant() -> None:
+    """The best choice of c, where y may be 0."""
     with suppose(y > 0) as positive:
         know(discriminant(x, y, z))
     with suppose(y <= 0) as zero:
@@ -59,9 +60,53 @@ def cauchy_schwarz() -> None:
     know(weak_discriminant(u.T @ v, squared_norm(u), squared_norm(v)))
 
 
+@lemma(u, v, n, shows=u.T @ v <= Sqrt(squared_norm(u)) * Sqrt(squared_norm(v)))
+def cauchy_schwarz_with_roots() -> None:
+    """Cauchy–Schwarz, with roots."""
+    derive((u.T @ v) ** 2 <= cauchy_schwarz_with_roots.shows.second**2, by=cauchy_schwarz(u, v))
+    know(from_squares(*cauchy_schwarz_with_roots.shows.args))
+
+
+mu, U, W = array("mu", m), array("U", m, d), array("W", m, d)
+_product = summation(t, m, mu[t] * (W[t].T @ U[t]))
+_first, _second = (summation(t, m, mu[t] * squared_norm(blocks[t])) for blocks in (W, U))
+
+
+@lemma(mu, W, U, m, d, given=mu >= 0, shows=_product <= Sqrt(_first) * Sqrt(_second))
+def cauchy_schwarz_in_blocks() -> None:
+    """Cauchy–Schwarz, over several spaces."""
+    with suppose(for_any=[c]):
+        spread = derive(summation(t, m, mu[t] * squared_norm(c * W[t] - U[t])) >= 0)
+        derive(2 * c * _product <= c**2 * _first + _second, by=spread)
+    know(below_roots(_product, _first, _second))
+
+
+_size = summation(t, m, squared_norm(U[t]))
+_reaches = And(
+    summation(t, m, squared_norm(W[t])) <= x,
+    Eq(summation(t, m, W[t].T @ U[t]), Sqrt(x) * Sqrt(_size)),
+)
+
+
+@lemma(U, x, m, d, given=x >= 0, shows=exists([W], _reaches))
+def supremum_is_reached() -> None:
+    """The supremum over a ball is reached along the vector itself."""
+    root = Sqrt(_size)
+    squares = [derive(Eq(root**2, _size)), derive(Eq(Sqrt(x) ** 2, x))]
+    with suppose(_size > 0) as long:
+        one = derive(Eq(root / root, 1), by=derive(root > 0))
+        know(squares[0] * (Sqrt(x) / root), one * (Sqrt(x) * root))
+        know(squares[0] * (Sqrt(x) / root) ** 2, one * (Sqrt(x) ** 2 * (root / root + 1)))
+        derive(exists([W], _reaches), witness=[Sqrt(x) / root * U])
+    with suppose(_size <= 0) as zero:
+        know(derive(Eq(root, 0), by=from_squares(root, 0)) * Sqrt(x))
+        derive(exists([W], _reaches), witness=[0 * U])
+    by_cases(long, zero)
+
+
 @lemma(K, u, v, given=psd(K), shows=(u.T @ K @ v) ** 2 <= (u.T @ K @ u) * (v.T @ K @ v))
 def cauchy_schwarz_in_form() -> None:
-    """Cauchy–Schwarz."""
+    """Cauchy–Schwarz, in a PSD form."""
     with suppose(for_any=[c]):
         facts = [form_is_nonnegative(K, c * u - v, n), symmetric(K, u, v) * c]
         derive(2 * c * (u.T @ K @ v) <= c**2 * (u.T @ K @ u) + v.T @ K @ v, by=facts)
@@ -90,6 +135,7 @@ def identity_in_form() -> None:
 
 @lemma(n, shows=psd(identity(n)))
 def identity_is_psd() -> None:
+    """I is PSD."""
     with suppose(for_any=[v]):
         derive(v.T @ identity(n) @ v >= 0, by=[identity_in_form(v, v), norm_is_nonnegative(v)])
 
@@ -111,6 +157,7 @@ def units_pick_entry() -> None:
 
 @lemma(K, n, given=psd(K), shows=each(k, n, K[k, k] >= 0))
 def diagonal_is_nonnegative() -> None:
+    """A PSD matrix has a nonnegative diagonal."""
     with fix(k, n):
         derive(K[k, k] >= 0, by=[units_pick_entry(K, k, k), form_is_nonnegative(K, unit(n, k))])
 
@@ -130,23 +177,24 @@ def below_trace() -> None:
 
 @lemma(k, n, given=[1 <= k, k <= n], shows=Eq(total(unit(n, k)), 1))
 def unit_total() -> None:
-    """A unit vector."""
+    """A unit vector's entries add up to 1."""
     know(unit_picks(tabulate({i: n}, 1), k, n))
 
 
 @lemma(k, n, given=[1 <= k, k <= n], shows=Eq(squared_norm(unit(n, k)), 1))
 def unit_norm() -> None:
-    """A unit vector."""
+    """A unit vector has norm 1."""
     know(unit_picks(unit(n, k), k, n), unit_here(k, k))
 
 
 @lemma(K, L, n, given=[psd(K), psd(L)], shows=psd(K + L))
 def _sum_is_psd() -> None:
-    pass
+    """The sum of two PSD matrices is PSD."""
 
 
 @lemma(K, c, n, given=[psd(K), c >= 0], shows=psd(c * K))
 def _multiple_is_psd() -> None:
+    """A multiple of a PSD matrix is PSD."""
     with suppose(for_any=[v]):
         derive(v.T @ (c * K) @ v >= 0, by=form_is_nonnegative(K, v) * c)
 

@@ -98,7 +98,11 @@ _gap = V - 2 * dual_objective(K, without(a))
     shows=_margin > 0,
 )
 def cleared() -> None:
-    """An error would raise the objective too far."""
+    """A point that cannot err.
+
+    Without point k the objective is at least that of a with its k-th weight removed. If the
+    point were then misclassified, giving it some weight would add 1/(2Kₖₖ), and pass the bound.
+    """
     know(entry_removed(a, k), diagonal_is_nonnegative(K)(k))
     have(dual_objective(K, without(a)) <= _others.value, by=_others.beats(without(a)))
     with suppose(_margin <= 0) as wrong:
@@ -120,7 +124,11 @@ def cleared() -> None:
     K, alpha, beta, k, given=[K, _POINT, _svm, _others, _margin <= 0], shows=alpha[k] * K[k, k] >= 1
 )
 def errs_only_if() -> None:
-    """Only a point of large weight can err."""
+    """Only a point of large weight can err.
+
+    At the optimum, removing αₖ costs just αₖ²Kₖₖ/2. Unless αₖKₖₖ ≥ 1, that is less than an
+    error would gain.
+    """
     share = alpha[k] * K[k, k]
     derive(share >= 0, by=diagonal_is_nonnegative(K)(k) * _svm.feasible[0](k))
     with suppose(a >= 0, for_any=[a]):

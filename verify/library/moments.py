@@ -64,7 +64,7 @@ _plus, _minus, _step = length(K, u + v), length(K, u - v), length(K, v)
 def one_sign() -> None:
     """Averaging over one sign."""
     swapped = symmetric(K, u, v)
-    know(*(form_is_nonnegative(K, each) for each in (u + v, u - v, v)))
+    know(*(form_is_nonnegative(K, vector) for vector in (u + v, u - v, v)))
     apart = have(Eq(_plus - _minus, 4 * (v.T @ K @ u)), by=swapped)
     near = have(
         (_plus - _minus) ** 2 <= 8 * _step * (_plus + _minus),
@@ -99,6 +99,7 @@ _equal = Hypothesis(Eq(u, v))
 
 @lemma(K, u, v, z, c, r, given=_equal, shows=Eq(excess(K, u, z, c, r), excess(K, v, z, c, r)))
 def _same_excess() -> None:
+    """Equal vectors have equal excess."""
     lengths = derive(Eq(length(K, u + z), length(K, v + z)), rewriting=_equal)
     products = derive(Eq(u.T @ K @ (u + z), v.T @ K @ (v + z)), rewriting=_equal)
     powers = derive(Eq(length(K, u + z) ** r, length(K, v + z) ** r), by=lengths)
@@ -112,7 +113,11 @@ def _total_excess(rows: Term, steps: Term) -> Term:
 
 @lemma(K, G, r, given=[n >= 0, cube, psd(K), r >= 0], shows=for_all([z], _total_excess(N, n) <= 0))
 def shifted_walk() -> None:
-    """Induction on the number of signs, for every shift at once."""
+    """The excess of a shifted walk.
+
+    Induct on the number of signs, for every shift z at once. Averaging over the last sign turns
+    a walk of k + 1 steps into two shifted walks of k steps.
+    """
     half, last = two_to(k), G[k + 1]
     claim = Implies(k <= n, for_all([z], _total_excess(half, k) <= 0))
     with induction(k, claim) as every, suppose(k + 1 <= n):
@@ -167,7 +172,10 @@ def moments(power: Term | int) -> Term:
     shows=moments(r + 1) <= (2 * r + 1) * trace(K) * moments(r),
 )
 def next_moment() -> None:
-    """Each moment bounds the next."""
+    """Each moment bounds the next.
+
+    It is the bound on the excess, with no shift, for the walk whose steps are the unit vectors.
+    """
     steps, form = identity(n), sigma[s].T @ K @ sigma[s]
     with fix(i, n) as diagonal:
         know(units_pick_entry(K, i, i))
@@ -199,7 +207,11 @@ _signed = sigma[s].T @ a
     shows=N * c <= 3 * summation(s, N, absolute(_signed)),
 )
 def khintchine() -> None:
-    """Khintchine's inequality."""
+    """Khintchine's inequality.
+
+    The fourth moment is at most three times the square of the second. A quartic that lies below
+    |x| turns that into a lower bound on the mean of |x|.
+    """
     outer, size = tabulate({i: n, j: n}, a[i] * a[j]), absolute(_signed)
     with suppose(for_any=[v]):
         derive(v.T @ outer @ v >= 0, by=square(v.T @ a))

@@ -8,7 +8,7 @@ from ..logic.substitution import substitute
 from ..logic.terms import FALSE, And, Term, as_term
 from ..notation.abbreviations import Eq, psd, squared_norm, total
 from ..notation.arrays import Array, array, each, summation, tabulate
-from ..tactics.facts import Fact
+from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import Lemma, lemma
 from ..tactics.steps import derive, fix, have, know, suppose
 from .inner_products import cauchy_schwarz_in_form, unit_total, weak_discriminant
@@ -24,6 +24,8 @@ from .svm import (
     beta,
     by_scaling,
     c,
+    dual_objective,
+    hard_margin,
     i,
     j,
     kernel,
@@ -60,7 +62,10 @@ def _lemmas(svm: SVM) -> _AtOptimum:
 
     @lemma(given=given, shows=Eq(total(alpha), inner(svm, alpha, alpha)))
     def tight() -> None:
-        """Scaling α gains nothing."""
+        """Scaling α gains nothing.
+
+        Every multiple of the optimum is feasible, so the objective along that ray is flat at α.
+        """
         if svm.C is None:
             by_scaling(svm, total(alpha), svm.q)
         else:
@@ -256,6 +261,25 @@ def by_margins(program: Any) -> Lemma:
             derive(svm.objective(*program.competitors) <= svm.value, by=facts)
 
     return Lemma(given, shows, proof, "the KKT conditions", [K, alpha])
+
+
+_L = kernel("L")
+_equal, _on_K = Hypothesis(Eq(K, _L)), hard_margin.solution(K, alpha)
+
+
+@lemma(
+    K,
+    _L,
+    alpha,
+    given=[_equal, _on_K],
+    shows=And(hard_margin.optimal(_L, alpha), Eq(alpha.T @ _L @ alpha, _on_K.q)),
+)
+def same_matrix() -> None:
+    """Equal matrices have the same optima."""
+    derive(Eq(_on_K.q, alpha.T @ _L @ alpha), rewriting=_equal)
+    with suppose(And(beta >= 0), for_any=[beta]):
+        same = derive(Eq(beta.T @ K @ beta, beta.T @ _L @ beta), rewriting=_equal)
+        derive(dual_objective(_L, beta) <= dual_objective(_L, alpha), by=[same, _on_K.beats(beta)])
 
 
 def written_out_is_psd(matrix: Array) -> Fact:

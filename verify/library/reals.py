@@ -17,6 +17,7 @@ exp_of_sum, exp_tangent = Fact(axioms.exp_of_sum), Fact(axioms.exp_tangent)
 
 @lemma(x, y, z, given=[x <= z, y <= z], shows=Max(x, y) <= z)
 def max_below() -> None:
+    """A maximum is below a common bound."""
     with suppose(x <= y) as second:
         derive(Max(x, y) <= z, by=Fact(axioms.maximum)(x, y))
     with suppose(y <= x) as first:
@@ -26,11 +27,13 @@ def max_below() -> None:
 
 @lemma(x, given=x >= 0, shows=Eq(absolute(x), x))
 def absolute_of_nonnegative() -> None:
+    """|x| = x when x ≥ 0."""
     derive(Eq(absolute(x), x), by=max_below(x, -x, x))
 
 
 @lemma(k, shows=Eq(Ceiling(k), k))
 def ceiling_of_integer() -> None:
+    """Rounding an integer."""
     derive(Ceiling(k) < k + 1)
     derive(Eq(Ceiling(k), k))
 
@@ -44,6 +47,7 @@ def from_squares() -> None:
 
 @lemma(k, given=k >= 0, shows=And(Eq(two_to(k), 2**k), two_to(k) >= 1))
 def two_to_is_power() -> None:
+    """2ᵏ is a positive integer."""
     claim = Eq(two_to(j), 2**j)
     derive(Eq(two_to(0), 1), by=ceiling_of_integer(1))
     with induction(j, claim) as every:
@@ -55,18 +59,20 @@ def two_to_is_power() -> None:
 
 @lemma(k, given=k >= 0, shows=And(Eq(two_to(k + 1), 2 * two_to(k)), two_to(k) >= 1))
 def two_to_doubles() -> None:
+    """2ᵏ doubles."""
     both = [two_to_is_power(k), two_to_is_power(k + 1), next_power(2, k)]
     derive(And(Eq(two_to(k + 1), 2 * two_to(k)), two_to(k) >= 1), by=both)
 
 
 @lemma(x, y, given=[x >= 0, x <= y], shows=Sqrt(x) <= Sqrt(y))
 def root_monotone() -> None:
-    """√ increases."""
+    """The root increases."""
     know(from_squares(Sqrt(x), Sqrt(y)))
 
 
 @lemma(x, y, given=[x >= 0, y >= 0], shows=Eq(Sqrt(x * y), Sqrt(x) * Sqrt(y)))
 def root_of_product() -> None:
+    """The root of a product."""
     derive(Eq(Sqrt(x * y) ** 2, (Sqrt(x) * Sqrt(y)) ** 2))
     know(from_squares(Sqrt(x * y), Sqrt(x) * Sqrt(y)), from_squares(Sqrt(x) * Sqrt(y), Sqrt(x * y)))
 
@@ -82,6 +88,7 @@ def discriminant() -> None:
 
 @lemma(x, y, k, given=[x >= 0, x <= y, k >= 0], shows=x**k <= y**k)
 def power_monotone() -> None:
+    """A whole power increases with its base."""
     with induction(j, x**j <= y**j) as every:
         products = [every.given * x, derive(x <= y) * y**j]
         derive(x ** (j + 1) <= y ** (j + 1), by=[*products, next_power(x, j), next_power(y, j)])
@@ -90,6 +97,7 @@ def power_monotone() -> None:
 
 @lemma(x, y, k, given=k >= 0, shows=Eq((x * y) ** k, x**k * y**k))
 def power_of_product() -> None:
+    """A whole power of a product."""
     with induction(j, Eq((x * y) ** j, x**j * y**j)) as every:
         steps = [next_power(base, j) for base in (x * y, x, y)]
         derive(
@@ -113,17 +121,19 @@ def above_tangent() -> None:
 
 @lemma(c, x, y, given=[c > 0, c * x <= c * y], shows=x <= y)
 def divided() -> None:
+    """Dividing by a positive number."""
     derive(x <= y, by=derive(c * x <= c * y) * (1 / c))
 
 
 @lemma(x, y, given=y <= x, shows=And(Eq(Max(x, y), x), Eq(Max(y, x), x)))
 def max_is() -> None:
+    """The larger of two."""
     know(Fact(axioms.maximum)(y, x))
 
 
 @lemma(x, y, z, given=[y >= 0, z >= 0, _at_every_c], shows=x <= Sqrt(y) * Sqrt(z))
 def below_roots() -> None:
-    """Cauchy–Schwarz."""
+    """The best choice of c, with roots."""
     goal = x <= Sqrt(y) * Sqrt(z)
     with suppose(y > 0) as positive:
         derive(x**2 <= (Sqrt(y) * Sqrt(z)) ** 2, by=discriminant(x, y, z))
@@ -144,6 +154,7 @@ def below_roots() -> None:
 
 @lemma(x, shows=Eq(absolute(x) ** 2, x**2))
 def square_of_absolute() -> None:
+    """The square of |x|."""
     with suppose(x >= 0) as positive:
         derive(square_of_absolute.shows, by=max_is(x, -x)[0] * (absolute(x) + x))
     with suppose(x <= 0) as negative:
@@ -177,3 +188,38 @@ def sign_times() -> None:
     with suppose(x <= 0) as negative:
         derive(sign_times.shows, by=[counted(x) * x, max_is(-x, x)])
     by_cases(positive, negative)
+
+
+@lemma(x, y, given=[x >= 0, y >= 0, Eq(x**2, y**2)], shows=Eq(x, y))
+def same_squares() -> None:
+    """The squares are equal."""
+    know(from_squares(x, y), from_squares(y, x))
+
+
+@lemma(x, given=x >= 0, shows=Eq(Sqrt(x**2), x))
+def root_of_square() -> None:
+    """The root of a square."""
+    know(same_squares(Sqrt(x**2), x))
+
+
+@lemma(x, y, z, given=[x >= 0, y >= 0, z >= 0, x * y <= z**2], shows=Sqrt(x) * Sqrt(y) <= z)
+def product_of_roots() -> None:
+    """Squaring a product of roots."""
+    derive(Eq((Sqrt(x) * Sqrt(y)) ** 2, x * y))
+    know(from_squares(Sqrt(x) * Sqrt(y), z))
+
+
+@lemma(x, k, given=[x >= 0, k >= 0], shows=Eq(Sqrt(x) ** (2 * k), x**k))
+def power_of_square() -> None:
+    """An even power of a root."""
+    with induction(j, Eq(Sqrt(x) ** (2 * j), x**j)) as every:
+        steps = [
+            next_power(Sqrt(x), 2 * j + 1),
+            next_power(Sqrt(x), 2 * j) * Sqrt(x),
+            next_power(x, j),
+        ]
+        derive(
+            Eq(Sqrt(x) ** (2 * (j + 1)), x ** (j + 1)),
+            by=[*steps, every.given * x, derive(Eq(Sqrt(x) ** 2, x)) * Sqrt(x) ** (2 * j)],
+        )
+    know(every(k))

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ..logic.terms import And, Ceiling, Implies, Term
-from ..notation.abbreviations import Eq, trace, two_to
+from ..logic.terms import And, Ceiling, Implies, Sqrt, Term
+from ..notation.abbreviations import Eq, total, trace, two_to
 from ..notation.arrays import (
     Array,
     Definition,
@@ -28,7 +28,15 @@ from .reals import (
     not_counted,
     two_to_doubles,
 )
-from .sums import count, largest_below, last_row_and_column, shift, split, term_below_sum
+from .sums import (
+    count,
+    largest_below,
+    last_row_and_column,
+    shift,
+    split,
+    sum_of_roots,
+    term_below_sum,
+)
 
 n, m, i, j, k, p, s, t = map(integer, "nmijkpst")
 c = real("c")
@@ -57,9 +65,13 @@ all_signs = Definition(
 cube = Hypothesis(all_signs(n, sigma), "σ lists all sign vectors")
 
 
+_values = array("f", N)
+expectation = Definition("𝔼[{2}]", [n, _values], summation(s, N, _values[s]) / N)
+
+
 def mean(term: Term) -> Term:
     """The expectation over σ of a term in s."""
-    return summation(s, N, term) / N
+    return expectation(n, tabulate({s: N}, term))
 
 
 def _form(row: Term, size: Term) -> Term:
@@ -72,7 +84,11 @@ def _products(row: Term) -> Array:
 
 @lemma(K, given=[n >= 0, cube], shows=Eq(summation(s, N, sigma[s].T @ K @ sigma[s]), N * trace(K)))
 def second_moment() -> None:
-    """Distinct signs are uncorrelated."""
+    """Distinct signs are uncorrelated.
+
+    Induct on the number of signs. The rows come in pairs that differ in the last sign only, and
+    in each pair the terms with that sign cancel.
+    """
     diagonal, half = tabulate({i: n}, K[i, i]), two_to(k)
     claim = Eq(summation(s, half, _form(s, k)), half * summation(i, k, K[i, i]))
     with induction(k, Implies(k <= n, claim)) as every, suppose(k + 1 <= n):
@@ -124,7 +140,11 @@ _size = integer("N")
     shows=summation(s, _size, largest(t, m, X[s, t])) <= _size * c,
 )
 def mean_of_largest() -> None:
-    """The largest is at most the sum of p-th powers, to the power 1/p."""
+    """The largest term, by p-th moments.
+
+    A p-th power lies above its tangent at c, so each term is bounded by the sum of all the p-th
+    powers. Add that over s.
+    """
     slope = p * c ** (p - 1)
     know(next_power(c, p - 1))
     derive(slope > 0)
@@ -239,3 +259,18 @@ def every_pattern_occurs() -> None:
             cases.append(case)
         by_cases(*cases)
     know(every(p))
+
+
+@lemma(
+    _values, given=[n >= 0, _values >= 0], shows=mean(Sqrt(_values[s])) <= Sqrt(mean(_values[s]))
+)
+def mean_of_root() -> None:
+    """Jensen's inequality.
+
+    It is the inequality for a weighted sum of roots, with the weights 1/2ⁿ.
+    """
+    know(two_to_doubles(n))
+    weights, average = tabulate({s: N}, 1 / N), mean(_values[s])
+    one = derive(Eq(total(weights), 1), by=count(N) * (1 / N))
+    same = derive(Eq(Sqrt(total(weights) * average), Sqrt(average)), by=one * average)
+    derive(mean_of_root.shows, by=[sum_of_roots(weights, _values, N), same])

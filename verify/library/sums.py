@@ -3,14 +3,21 @@
 from collections.abc import Callable
 
 from ..logic import axioms
-from ..logic.terms import And, Implies, Largest, Max, Sqrt, Sum, Term
+from ..logic.terms import FALSE, And, Implies, Largest, Max, Sqrt, Sum, Term
 from ..notation.abbreviations import Eq, absolute, norm1, total
 from ..notation.arrays import Definition, array, each, integer, largest, real, summation, tabulate
-from ..tactics.facts import Fact
+from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
 from ..tactics.residual import Stuck
 from ..tactics.steps import by_cases, derive, fix, induction, know, suppose
-from .reals import absolute_of_nonnegative, discriminant, from_squares, max_below, square
+from .reals import (
+    absolute_of_nonnegative,
+    below_roots,
+    discriminant,
+    max_below,
+    root_of_product,
+    square,
+)
 
 n, i, j, k, a, b = map(integer, "nijkab")
 c, x = map(real, "cx")
@@ -23,6 +30,7 @@ below_largest, largest_below = Fact(axioms.below_largest), Fact(axioms.largest_b
 
 @lemma(n, given=n >= 0, shows=Eq(summation(i, n, 1), n))
 def count() -> None:
+    """Counting terms."""
     with induction(k, Eq(summation(i, k, 1), k)) as every:
         derive(Eq(summation(i, k + 1, 1), k + 1), by=split(tabulate({i: n}, 1), 1, k, k + 1))
     derive(Eq(summation(i, n, 1), n), by=every(n))
@@ -102,28 +110,87 @@ _border = summation(i, k, F[i, k + 1]) + summation(j, k, F[k + 1, j]) + F[k + 1,
 
 @lemma(F, k, given=k >= 0, shows=Eq(_square_sum(k + 1), _square_sum(k) + _border))
 def last_row_and_column() -> None:
+    """Splitting off the last row and column."""
     rows = split(tabulate({i: n}, summation(j, k + 1, F[i, j])), 1, k, k + 1)
     with fix(i, k) as columns:
         know(split(F[i], 1, k, k + 1))
     derive(last_row_and_column.shows, by=[rows, columns, split(F[k + 1], 1, k, k + 1)])
 
 
+mu = array("mu", n)
+_marks = Hypothesis(each(i, n, Eq(mu[i] ** 2, mu[i])))
+
+
 @lemma(
+    mu,
     f,
     n,
-    x,
-    given=[n >= 1, f >= 0, x >= 0, total(f) <= n * x**2],
-    shows=summation(i, n, Sqrt(f[i])) <= n * x,
+    given=[mu >= 0, f >= 0],
+    shows=summation(i, n, mu[i] * Sqrt(f[i])) <= Sqrt(total(mu) * (mu.T @ f)),
 )
-def mean_of_roots() -> None:
-    """Jensen's inequality."""
-    roots = summation(i, n, Sqrt(f[i]))
+def sum_of_roots() -> None:
+    """Jensen's inequality for a weighted sum of roots.
+
+    The root lies below each of its tangents. Add those bounds, and choose the best tangent.
+    """
+    roots = sum_of_roots.shows.first
     with suppose(for_any=[c]):
         with fix(i, n) as terms:
-            derive(2 * c * Sqrt(f[i]) <= c**2 + f[i], by=square(c - Sqrt(f[i])))
-        derive(2 * c * roots <= c**2 * n + n * x**2, by=[terms, count(n) * c**2])
-    know(discriminant(roots, n, n * x**2))
-    know(from_squares(roots, n * x))
+            tangent = square(c - Sqrt(f[i])) * mu[i]
+            derive(2 * c * mu[i] * Sqrt(f[i]) <= c**2 * mu[i] + mu[i] * f[i], by=tangent)
+        derive(2 * c * roots <= c**2 * total(mu) + mu.T @ f, by=terms)
+    know(root_of_product(total(mu), mu.T @ f), below_roots(roots, total(mu), mu.T @ f))
+
+
+@lemma(
+    mu,
+    f,
+    n,
+    given=[n >= 0, _marks, f >= 0, mu.T @ f > 0],
+    shows=And(1 <= total(mu), total(mu) <= n),
+)
+def marked_count() -> None:
+    """Counting marks that are 0 or 1."""
+    with fix(i, n) as at_most_one:
+        derive(And(mu[i] >= 0, mu[i] <= 1), by=[square(mu[i]), square(1 - mu[i])])
+    within = term_below_sum(mu, n)
+    with suppose(total(mu) < 1):
+        with fix(i, n) as unmarked:
+            below_one = derive(mu[i] < 1, by=within(i))
+            with suppose(mu[i] > 0) as case:
+                derive(FALSE, by=case.given * below_one)
+            derive(mu[i] * f[i] <= 0, by=derive(mu[i] <= 0) * f[i])
+        derive(FALSE, by=unmarked)
+    know(sum_at_most(mu, n, 1, at_most_one))
+
+
+@lemma(
+    f,
+    k,
+    given=k >= 0,
+    shows=Eq(summation(i, 2 * k, f[i]), summation(i, k, f[2 * i - 1] + f[2 * i])),
+)
+def in_pairs() -> None:
+    """Adding terms in pairs."""
+    pairs = tabulate({i: n}, f[2 * i - 1] + f[2 * i])
+    with induction(j, Eq(summation(i, 2 * j, f[i]), summation(i, j, pairs[i]))) as every:
+        cuts = [split(f, 1, 2 * j, 2 * j + 2), split(pairs, 1, j, j + 1)]
+        derive(Eq(summation(i, 2 * (j + 1), f[i]), summation(i, j + 1, pairs[i])), by=cuts)
+    know(every(k))
+
+
+_reciprocals = summation(i, n, 1 / f[i])
+
+
+@lemma(f, n, given=[n >= 1, each(i, n, f[i] > 0)], shows=n**2 <= total(f) * _reciprocals)
+def harmonic_below_mean() -> None:
+    """The harmonic mean is at most the mean."""
+    with suppose(for_any=[c]):
+        with fix(i, n) as terms:
+            derive(2 * c <= c**2 * f[i] + 1 / f[i], by=square(c * f[i] - 1) * (1 / f[i]))
+        derive(2 * c * n <= c**2 * total(f) + _reciprocals, by=[terms, count(n) * c])
+    derive(total(f) > 0, by=[term_below_sum(f, n)(1), derive(each(i, n, f[i] > 0))(1)])
+    know(discriminant(n, total(f), _reciprocals))
 
 
 unit = Definition("e({2})", [n, k], tabulate({i: n}, Max(0, 1 - (i - k) ** 2)))  # 1 at k, else 0
@@ -131,13 +198,14 @@ unit = Definition("e({2})", [n, k], tabulate({i: n}, Max(0, 1 - (i - k) ** 2))) 
 
 @lemma(k, i, given=Eq(i, k), shows=Eq(unit(n, k)[i], 1))
 def unit_here() -> None:
-    """A unit vector."""
+    """A unit vector is 1 at its place."""
     flat = derive(Eq(i, k)) * (i - k)
     derive(unit_here.shows, by=[flat, max_below(0, 1 - (i - k) ** 2, 1, flat)])
 
 
 @lemma(k, i, given=(i - k) ** 2 >= 1, shows=Eq(unit(n, k)[i], 0))
 def _unit_far() -> None:
+    """A unit vector is 0 elsewhere."""
     know(max_below(0, 1 - (i - k) ** 2, 0))
 
 
@@ -177,7 +245,7 @@ def _by_place(goal: Term, value: Callable[[Fact], Fact]) -> None:
 
 @lemma(k, i, shows=Eq(unit(n, k)[i] ** 2, unit(n, k)[i]))
 def unit_is_zero_or_one() -> None:
-    """A unit vector."""
+    """A unit vector's entries are 0 or 1."""
     _by_place(
         unit_is_zero_or_one.shows, lambda entry: entry * (unit(n, k)[i] - 1 + entry.formula.second)
     )

@@ -8,10 +8,11 @@ from typing import Any
 
 from ..convex.duality import Program
 from ..convex.program import Solution, assignment, scaled
-from ..logic.terms import FALSE, And, Implies, Lt, Term
+from ..logic.terms import FALSE, And, Apply, Implies, Lt, Term, Variable
 from ..notation.abbreviations import Eq, for_all, norm1, psd, squared_norm, total
 from ..notation.arrays import Array, Definition, array, each, integer, real, summation, tabulate
 from ..notation.rational import Rational
+from ..notation.shorthands import shorthand
 from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import lemma
 from ..tactics.steps import derive, fix, have, suppose
@@ -73,6 +74,13 @@ bounded_by = Definition(
 )
 
 
+def _name_of_q(weights: Variable) -> str:
+    """q₁ for α₁, and q_β for β."""
+    stem, _, subscript = weights.name.rstrip("'").partition("_")
+    subscript = stem * (stem != "α") + subscript
+    return f"q_{subscript}" if subscript else "q"
+
+
 class SVM(Solution):
     """An optimum of a dual. `q` is αᵀKα and `l1` is ‖α‖₁."""
 
@@ -83,6 +91,14 @@ class SVM(Solution):
         self.cap: Any = arguments[1] if program.hinge else None  # the C of a hinge loss
         self.y: Any = arguments[len(program.parameters) - 1] if program.bias else None
         self.q, self.l1 = self.alpha.T @ self.K @ self.alpha, norm1(self.alpha)
+        if isinstance(variable := self.alpha.family, Variable):
+            self.hypotheses[0].shorthands = [shorthand(_name_of_q(variable), self.q)]
+
+    def for_each(self, index: Variable, size: Term) -> Hypothesis:
+        every, entry = super().for_each(index, size), self.alpha[i]
+        if isinstance(entry, Apply) and entry.args[1:] == (index, i):
+            every.shorthands = [shorthand(_name_of_q(entry.first), tabulate({index: size}, self.q))]
+        return every
 
     @property
     def l1_is_total(self) -> Fact:
@@ -138,6 +154,7 @@ _Ks = kernel("K", m)
 
 @lemma(_Ks, a, b, given=[_Ks.is_psd, 1 <= a, b <= m], shows=psd(summation(t, (a, b), _Ks[t])))
 def run_is_psd() -> None:
+    """A sum of PSD matrices is PSD."""
     every, run = _Ks.is_psd, summation(t, (a, b), _Ks[t])
     with fix(i, n), fix(j, n):
         with fix(t, (a, b)) as symmetric:
@@ -207,6 +224,10 @@ def least_slack(svm: SVM) -> Fact:
 
 @lemma(phi, y, shows=psd(gram(phi, y)))
 def gram_is_psd() -> None:
+    """A kernel matrix is PSD.
+
+    Its form is the squared norm of a combination of the features.
+    """
     with suppose(for_any=[beta]):
         weights = summation(i, n, beta[i] * y[i] * phi[i])
         derive(beta.T @ gram(phi, y) @ beta >= 0, by=derive(squared_norm(weights) >= 0))

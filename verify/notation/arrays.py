@@ -286,6 +286,10 @@ class Definition:
         self.variables = [*self.sizes, *map(term_of, parameters)]
         self.shape = getattr(body, "shape", ())
         indices = indices_for(len(self.shape), [body, *self.variables])
+        if isinstance(own := term_of(body), Lambda) and not set(own.variables) & set(
+            self.variables
+        ):
+            indices = list(own.variables)
         slots = re.sub(r"{(\d+)}", lambda at: f"{{{int(at[1]) - 1 + len(self.sizes)}}}", notation)
         entry = body[tuple(indices)] if isinstance(body, Array) else body
         self.abbreviation = Abbreviation(slots, Lambda(*self.variables, *indices, entry))

@@ -17,10 +17,10 @@ _LATEX = {
     "∃": r"\exists ", "⪯": r"\preceq ",
     "⇒": r"\Rightarrow ", "↦": r"\mapsto ", "·": r"\cdot ", "−": "-", "±": r"\pm ", "∘": r"\circ ",
     "…": r"\dots ", "ℤ": r"\mathbb Z ", "𝟏": r"\mathbf 1 ", "𝟙": r"\mathbf 1 ",
-    "𝔼": r"\mathbb E ", "ℜ": r"\hat R ",
+    "𝔼": r"\mathbb E ", "ℜ": r"\hat{\mathfrak R}",
     "ℓ": r"\ell ", "{": r"\lbrace ", "}": r"\rbrace ", " ": r"\ ", "₀": "_0 ", "₁": "_1 ",
     "₂": "_2 ", "₃": "_3 ", "²": "^2 ", "ₛ": "_S ", "_": r"\_", "₄": "_4 ", "₅": "_5 ", "₆": "_6 ",
-    "₇": "_7 ", "₈": "_8 ", "₉": "_9 ",
+    "₊": "_+ ", "×": r"\times ", "₇": "_7 ", "₈": "_8 ", "₉": "_9 ",
 }  # fmt: skip
 SUBSCRIPTS = str.maketrans("0123456789+", "₀₁₂₃₄₅₆₇₈₉₊")
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -31,9 +31,11 @@ def to_latex(text: str) -> str:
 
     def spell(found: re.Match[str]) -> str:
         piece = found[0]
+        if len(piece) == 2 and piece[0] == "_":  # the subscript of a letter, as in F_Σ
+            return "_" + to_latex(piece[1]) + " "
         if piece.isascii() and piece.isalnum():
             return piece if len(piece) == 1 or piece.isdigit() else rf"\mathrm{{{piece}}}"
         return _LATEX.get(piece, piece if piece.isprintable() and not piece.isascii() else "?")
 
     tight = re.sub(r" ?([=≤≥<>≠⪰∈⊆⇒↦·+−,]) ?", r"\1", text)
-    return re.sub(r"[A-Za-z]+|[0-9]+|.", spell, tight, flags=re.DOTALL)
+    return re.sub(r"(?<=\b[A-Z])_[A-ZΣ]\b|[A-Za-z]+|[0-9]+|.", spell, tight, flags=re.DOTALL)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -77,7 +77,9 @@ class Printer:
     def at(self, term: Term, level: Level) -> str:
         """The term, in brackets if it binds more loosely than the level."""
         printed, own = self.show(term)
-        return self.style.bracket(printed) if own < level else printed
+        if own >= level:
+            return printed
+        return f"({printed})" if term.sort == FORMULA else self.style.bracket(printed)
 
     def loose(self, term: Term) -> str:
         return self.show(term)[0]
@@ -97,6 +99,10 @@ class Printer:
                 return self.addition(term)
             case Mul() | Inverse():
                 return self.product(term)
+            case Exp(exponent) if exponent == Number(1) and "e" not in (
+                x.name for x in self.in_use
+            ):
+                return "e", Level.ATOM
             case Power(base, exponent):
                 return self.power(base, exponent)
             case Sqrt(radicand):
@@ -123,6 +129,10 @@ class Printer:
                 return self.loose(left) + plain(f" {sign} ") + self.loose(right), Level.RELATION
             case And() if len(term.args) == 1:
                 return self.show(term.first)
+            case And(Le() | Lt() as low, Le() | Lt() as high) if is_chain(term):
+                signs = [plain(f" {SIGNS[type(each)][0]} ") for each in (low, high)]
+                left, middle, right = map(self.loose, (*low.args, high.second))
+                return left + signs[0] + middle + signs[1] + right, Level.RELATION
             case And():
                 parts = [self.at(part, Level.RELATION) for part in term.args]
                 return plain(" and ").join(parts) or plain("true"), Level.AND
@@ -162,10 +172,7 @@ class Printer:
 
     def enter(self, family: Term) -> tuple[Printer, Variable, Term]:
         """Open a binder, under a name that nothing else in sight has."""
-        variable = index_for(family, ())
-        if variable.name.startswith("#"):
-            variable = Variable("ijkl"[len(self.in_use) % 4], variable.sort)
-        variable = fresh(variable, self.in_use)
+        variable = _new_name(index_for(family, ()), self.in_use)
         return replace(self, in_use=self.in_use | {variable}), variable, call(family, variable)
 
     def number(self, term: Number) -> Printed:
@@ -192,9 +199,9 @@ class Printer:
             return self.style.plain("−") + self.at(negated, Level.OPERATOR), Level.SUM
         factors = _factors(term)
         if isinstance(factors[-1], Inverse):
-            above = Mul(*factors[:-1]) if len(factors) > 2 else (*factors[:-1], Number(1))[0]
+            above, below = _quotient(term)
             levels = (Level.PRODUCT, Level.POWER) if self.style.inline else (Level.SUM, Level.SUM)
-            top, bottom = map(self.at, (above, factors[-1].first), levels)
+            top, bottom = map(self.at, (above, below), levels)
             if self.style.inline and isinstance(above, Number) and "/" in top:
                 top = self.style.bracket(top)
             return self.style.fraction(top, bottom), Level.PRODUCT
@@ -217,14 +224,20 @@ class Printer:
 
     def family(self, term: Lambda) -> Printed:
         """An array whole, as in K₁ + K₂, where that is unambiguous; else entry by entry."""
-        taken = set(self.in_use | term.free)
-        indices = []
+        unseen = tuple(
+            Variable(f"#{len(self.in_use)}.{k}", x.sort) for k, x in enumerate(term.variables)
+        )
+        if is_whole_array(whole := call(term, *unseen), unseen):
+            return replace(self, in_use=self.in_use | set(unseen), dropped=unseen).show(whole)
+        taken, indices = set(self.in_use | term.free), []
         for variable in term.variables:
-            indices.append(fresh(variable, taken))
+            indices.append(_new_name(variable, taken))
             taken.add(indices[-1])
         inner, body = replace(self, in_use=frozenset(taken), dropped=()), call(term, *indices)
-        if is_whole_array(body, tuple(indices)):
-            return replace(inner, dropped=tuple(indices)).show(body)
+        if len(indices) == 1 and body.sort != FORMULA and body.free.isdisjoint(indices):
+            ones = self.style.plain("𝟏")
+            scale = inner.at(body, Level.PRODUCT) + self.style.times(True)
+            return (ones, Level.ATOM) if body == Number(1) else (scale + ones, Level.PRODUCT)
         arrow = ", ".join(map(inner.loose, indices)) + self.style.plain(" ↦ ")
         return self.style.bracket(arrow + inner.loose(body)), Level.ATOM
 
@@ -239,6 +252,11 @@ class Printer:
             printed = self.show(head)
         if not arguments:
             return printed
+        stem, _, subscript = getattr(head, "name", "").partition("_")
+        is_label = subscript.isalpha() and subscript not in (other.name for other in self.in_use)
+        if is_label and not self.style.inline:
+            indices = [self.style.plain(subscript), *map(self.loose, arguments)]
+            return self.style.entry(self.style.name(stem), indices, True), Level.ATOM
         # v₁ must not stand both for an entry of v and for a variable of that name.
         simple = (
             isinstance(head, Variable)
@@ -251,6 +269,13 @@ class Printer:
         if raised := re.fullmatch(r"({(\d+)}|\d+)\^{(\d+)}", notation):
             base = arguments[int(raised[2])] if raised[2] else Number(int(raised[1]))
             return self.power(base, arguments[int(raised[3])])
+        if raised := re.fullmatch(r"{(\d+)}₊\^{(\d+)}", notation):
+            base, exponent = (arguments[int(k)] for k in raised.groups())
+            part = self.style.bracket(self.loose(base)) + self.style.plain("₊")
+            return self.style.power(part, self.loose(exponent)), Level.POWER
+        if averaged := re.fullmatch(r"𝔼\[{(\d+)}\]", notation):
+            inner, index, body = replace(self, dropped=()).enter(arguments[int(averaged[1])])
+            return self.style.expectation(inner.loose(index), inner.loose(body)), Level.ATOM
         if re.fullmatch(r"\[({\d+}[,;] )*{\d+}\]", notation):
             rows = [re.findall(r"\d+", row) for row in notation.split(";")]
             entries = [[self.loose(arguments[int(k)]) for k in row] for row in rows]
@@ -274,6 +299,14 @@ def notation_slots(abbreviation: Abbreviation) -> int:
     return max(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=-1) + 1
 
 
+def is_chain(formula: Term) -> bool:
+    """Is it two inequalities that are printed as one, as in 1 ≤ i ≤ n?"""
+    is_pair = (
+        isinstance(formula, And) and [isinstance(x, Le | Lt) for x in formula.args] == [True] * 2
+    )
+    return is_pair and formula.first.second == formula.second.first
+
+
 def is_flipped(relation: Term) -> bool:
     """Is it printed with its sides exchanged, as 0 ≤ x is in x ≥ 0?"""
     is_number = [isinstance(side, Number) for side in relation.args]
@@ -288,6 +321,15 @@ def is_denied_for_all(formula: Term) -> bool:
     return body is not formula and isinstance(body, Implies) and body.second == FALSE
 
 
+def _new_name(variable: Variable, taken: Collection[Variable]) -> Variable:
+    """A name for a bound variable that is not taken. An index takes another letter before a prime."""
+    if variable.sort != INTEGER:
+        return fresh(variable, taken)
+    stem, names = variable.name.rstrip("'"), {each.name for each in taken}
+    options = [stem, *"ijkl"] if stem in tuple("ijkl") else "ijkl" if stem[0] == "#" else [stem]
+    return fresh(Variable(next((x for x in options if x not in names), options[0]), INTEGER), taken)
+
+
 def _factors(term: Term) -> list[Term]:
     if not isinstance(term, Mul):
         return [term]
@@ -296,6 +338,19 @@ def _factors(term: Term) -> list[Term]:
     first = _factors(term.first)
     keep_whole = isinstance(first[-1], Inverse) or _negated(term.first) is not None
     return [*([term.first] if keep_whole else first), *term.args[1:]]
+
+
+def _quotient(term: Term) -> tuple[Term, Term]:
+    """What stands above and below the line, in a product that ends in a division. a/b/c is a/(b·c)."""
+    *above, last = _factors(term)
+    if (
+        len(above) == 1
+        and isinstance(_factors(above[0])[-1], Inverse)
+        and _negated(above[0]) is None
+    ):
+        top, bottom = _quotient(above[0])
+        return top, Mul(bottom, last.first)
+    return Mul(*above) if len(above) > 1 else (*above, Number(1))[0], last.first
 
 
 def _negated(term: Term) -> Term | None:

@@ -124,23 +124,36 @@ def difference_between(first: Term, second: Term) -> Term:
     return spelled_as_in(min(options, key=lambda option: len(option.coefficients)), written)
 
 
-def shapes_in(term: Term) -> dict[Variable, list[Term | None]]:
-    """The size along each axis of each array, read off the ranges in which the term indexes it."""
-    shapes: dict[Variable, list[Term | None]] = {}
+def sizes_in(term: Term) -> dict[Variable, list[list[Term | None]]]:
+    """For each axis of each array, the ends of the ranges in which the term indexes it.
 
-    def visit(term: Term, ranges: dict[Term, Term]) -> None:
+    An index that is shifted, or whose range does not start at 1, gives None.
+    """
+    sizes: dict[Variable, list[list[Term | None]]] = {}
+
+    def visit(term: Term, ranges: dict[Term, tuple[Term, Term]]) -> None:
         match term := unfold(term):
-            case Sum(family, _, high) | Largest(family, _, high) | Each(family, _, high):
-                index = index_for(family, term.free)
-                visit(call(family, index), ranges | {index: high})
+            case Sum(family, low, high) | Largest(family, low, high) | Each(family, low, high):
+                index = index_for(family, {*term.free, *ranges})  # type: ignore[arg-type]
+                visit(call(family, index), ranges | {index: (low, high)})
             case Apply(Variable() as array):
-                shape = shapes.setdefault(array, [None] * (len(term.args) - 1))
-                for axis, at in enumerate(term.args[1:]):
-                    if shape[axis] is None and at in ranges and not ranges[at].free & ranges.keys():
-                        shape[axis] = ranges[at]
+                axes = sizes.setdefault(array, [[] for _ in term.args[1:]])
+                for seen, at in zip(axes, term.args[1:], strict=True):
+                    ends = [end for index in at.free & ranges.keys() for end in ranges[index]]
+                    if ends and not any(end.free & ranges.keys() for end in ends):
+                        is_plain = at in ranges and ends[0] == Number(1)
+                        seen.append(ends[1] if is_plain else None)
             case _:
                 for operand in term.args:
                     visit(operand, ranges)
 
     visit(term, {})
-    return shapes
+    return sizes
+
+
+def shapes_in(term: Term) -> dict[Variable, list[Term | None]]:
+    """The size along each axis of each array: the first that the term gives it."""
+    return {
+        array: [next((size for size in seen if size is not None), None) for seen in axes]
+        for array, axes in sizes_in(term).items()
+    }

@@ -42,6 +42,9 @@ class Style:
     def root(self, radicand: str) -> str:
         return "√" + (radicand if len(radicand) == 1 else self.bracket(radicand))
 
+    def expectation(self, index: str, body: str) -> str:
+        return f"𝔼({index})[{body}]"
+
     def operator(self, is_sum: bool, index: str, low: str, high: str) -> str:
         return f"{'Σ' if is_sum else 'max'}({index}={low}..{high}) "
 
@@ -54,9 +57,9 @@ class Latex(Style):
     def plain(self, text: str) -> str:
         return to_latex(text)
 
-    def bracket(self, inside: str) -> str:
+    def bracket(self, inside: str, pair: str = "()") -> str:
         tall = r"\frac" in inside or r"\sum" in inside
-        return rf"\left({inside}\right)" if tall else f"({inside})"
+        return rf"\left{pair[0]}{inside}\right{pair[1]}" if tall else pair[0] + inside + pair[1]
 
     def name(self, name: str) -> str:
         stem, _, subscript = name.rstrip("'").partition("_")
@@ -83,6 +86,9 @@ class Latex(Style):
 
     def root(self, radicand: str) -> str:
         return rf"\sqrt {_group(radicand)}"
+
+    def expectation(self, index: str, body: str) -> str:
+        return rf"\mathbb E_{_group(index)}" + self.bracket(body, "[]")
 
     def operator(self, is_sum: bool, index: str, low: str, high: str) -> str:
         if is_sum:

@@ -18,7 +18,7 @@ from ..notation.legibility import check_legible
 from ..notation.structure import subterms
 from ..report.folder import digest
 from ..report.markdown import render
-from ..report.pages import REPORT_NOTES, fingerprint, pages
+from ..report.pages import REPORT_NOTES, fingerprint, is_shared_page, pages
 from ..results.encoding import Json, decoded
 from ..results.notes import Description, Notes
 from ..results.result import Result, judge_results
@@ -68,7 +68,7 @@ def _rechecking(
     for name in saved["sha256"]:
         with _owner(name, rows).blaming(name):
             read(folder, name, saved["sha256"])
-            owned = name in ("README.md", "errata.md", *(row.saved["report"] for row in rows))
+            owned = is_shared_page(name) or name in (row.saved["report"] for row in rows)
             require(owned or not name.endswith(".md"), "results.json has no row for it")
     yield rows
 

@@ -9,11 +9,12 @@ from markupsafe import Markup
 from ..errors import printable, printable_lines
 from ..logic.terms import Term
 from ..notation.printer import latex
-from . import views
+from ..numerics.formatting import readable
+from . import instance_views, statement_views, views
 
 SIGNATURE = "<!-- Written by verify. To change a page, change its claim and run verify again. -->"
-OPENING, CLOSING = r"\\left\(|\\begin|[({]", r"\\right\)|\\end|[)}]"
-BREAKS = r"\\(?:le|ge|lt|gt|Rightarrow) |\\mathrm\{and\}|[=+]"
+OPENING, CLOSING = r"\\left[(\[]|\\begin|{", r"\\right[)\]]|\\end|}"  # never cut between these
+BREAKS = r"\\(?:le|ge|lt|gt|Rightarrow) |\\mathrm\{(?:and|by)\}|[=+]"
 TRAILING_SPACE = r"(\\? )+$"
 PIECE = 130  # characters of LaTeX, about half a line
 
@@ -35,14 +36,31 @@ def _plain(value: object) -> Markup:
 
 
 def _inline(formula: str) -> Markup:
-    """A long formula comes in pieces, cut at its outermost signs, so that a browser can wrap it."""
+    return Markup(" ".join(f"$`{piece}`$" for piece in _pieces(formula, PIECE)))
+
+
+def _displayed(term: Term) -> Markup:
+    first, *others = _pieces(latex(term), 3 * PIECE // 2)
+    lines = "\\cr ".join([first, *others])
+    return Markup(
+        "\n```math\n"
+        + (rf"\begin{{gathered}}{lines}\end{{gathered}}" if others else first)
+        + "\n```\n"
+    )
+
+
+def _pieces(formula: str, length: int) -> list[str]:
+    """A long formula is cut at its outermost signs, so that it fits the width of a page."""
     pieces, depth = [""], 0
-    for token in re.split(f"({OPENING}|{CLOSING}|{BREAKS})", formula):
-        if depth == 0 and len(pieces[-1]) > PIECE and re.fullmatch(BREAKS, token):
+    for token in re.split(f"({BREAKS}|{OPENING}|{CLOSING})", formula):
+        so_far = pieces[-1]
+        is_inside = sum(map(so_far.count, "([")) > sum(map(so_far.count, ")]"))
+        is_long = len(so_far) > length * (1 + is_inside / 2) and not so_far.endswith("_")
+        if depth == 0 and is_long and re.fullmatch(BREAKS, token):
             pieces.append("{}")
         depth += bool(re.fullmatch(OPENING, token)) - bool(re.fullmatch(CLOSING, token))
         pieces[-1] += token
-    return Markup(" ".join(f"$`{re.sub(TRAILING_SPACE, '', piece)}`$" for piece in pieces))
+    return [re.sub(TRAILING_SPACE, "", piece) for piece in pieces]
 
 
 def verbatim(value: object) -> Markup:
@@ -67,14 +85,24 @@ def _environment(markdown: bool) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"markdown": markdown, "views": views}
-    environment.filters |= {"mermaid": mermaid, "shown": views.shown}
+    environment.globals |= {
+        "markdown": markdown,
+        "views": views,
+        "stating": statement_views,
+        "instances": instance_views,
+    }
+    environment.filters |= {"mermaid": mermaid, "shown": views.shown, "readable": readable}
     if markdown:
-        environment.filters["display"] = lambda term: Markup(f"\n```math\n{latex(term)}\n```\n")
+        environment.filters["display"] = _displayed
+        environment.filters["target"] = Markup  # a link's, which is made of safe letters
         environment.filters["strong"] = lambda value: Markup(f"**{escape(value)}**")
         environment.filters["verbatim"] = verbatim
     else:
-        environment.filters |= {"display": lambda term: f"    {term}", "strong": _plain}
+        environment.filters |= {
+            "display": lambda term: f"    {term}",
+            "strong": _plain,
+            "target": _plain,
+        }
         environment.filters["verbatim"] = lambda value: Markup(printable_lines(value))
     return environment
 
@@ -85,6 +113,6 @@ def render(template: str, *, markdown: bool = True, **values: object) -> str:
     return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
-def page(template: str, **values: object) -> bytes:
+def page(template: str, /, **values: object) -> bytes:
     """The same as a Markdown file."""
     return f"{SIGNATURE}\n\n{render(template, markdown=True, **values)}\n".encode()

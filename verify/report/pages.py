@@ -13,13 +13,14 @@ from .. import __version__
 from ..logic.certificate import FORMAT
 from ..logic.verdicts import Verdict
 from ..results.encoding import Json, encoded
-from ..results.exhibits import Diagram, Figure
+from ..results.exhibits import Figure
 from ..results.notes import ReportNotes
 from ..results.result import Result
 from . import folder
+from .context import DEFINITIONS, LEMMAS, Contents, PageContext
 from .folder import digest
 from .markdown import page
-from .views import shown
+from .overview import graphs
 
 PACKAGES = ("sympy", "mpmath", "python-flint", "cvxpy")
 REPORT_NOTES = "notes/README.json"
@@ -68,6 +69,7 @@ def _compact(content: Json) -> bytes:
 def save(where: Path, subject: str, results: Sequence[Result], about: ReportNotes) -> Json:
     """Write the whole report into a folder, and give the content of its results.json."""
     about.versions = {"verify": __version__} | {name: version(name) for name in PACKAGES}
+    about.lemmas = list({x.statement: x for result in results for x in result.lemmas}.values())
     files = dict(pages(results, about)) | {REPORT_NOTES: _compact(encoded(about))}
     blocks = [block for each in results for _, blocks in each.notes.exhibits for block in blocks]
     files |= dict(figures([*about.figures, *blocks]))
@@ -81,19 +83,37 @@ def save(where: Path, subject: str, results: Sequence[Result], about: ReportNote
 
 def pages(results: Sequence[Result], about: ReportNotes) -> Iterator[tuple[str, bytes]]:
     """Each Markdown page with its name. They depend on nothing but what is saved with them."""
-    by_id = {result.id: result for result in results}
+    contents = Contents(results, about)
+
+    def made(template: str, context: PageContext | None = None, **values: object) -> bytes:
+        return page(
+            template,
+            page=context or PageContext(contents),
+            results=contents.results,
+            about=about,
+            **values,
+        )
+
     for result in results:
-        yield f"{result.id}.md", page("claim", result=result, results=by_id, about=about)
-    refuted = [
-        x for x in results if x.verdict == Verdict.REFUTED and (x.notes.claim.place or x.exit_code)
-    ]
+        context = PageContext(contents).about(result.notes.claim)
+        yield f"{result.id}.md", made("claim", context, result=result)
+    for lemma in about.lemmas:
+        yield (
+            contents.links[lemma.statement].target,
+            made("lemma", PageContext(contents, "../"), lemma=lemma),
+        )
+    if contents.glossary:
+        yield DEFINITIONS, made("definitions")
+    refuted = [x for x in results if x.verdict == Verdict.REFUTED]
     refuted.sort(key=lambda result: -len(result.notes.audits))  # first those with a printed proof
     if about.errata:
-        yield "errata.md", page("errata", results=by_id, refuted=refuted, about=about)
-    yield (
-        "README.md",
-        page("index", results=by_id, refuted=refuted, about=about, graph=_graph(results)),
-    )
+        yield "errata.md", made("errata", refuted=refuted)
+    yield "README.md", made("index", refuted=refuted, graphs=graphs(results))
+
+
+def is_shared_page(name: str) -> bool:
+    """Is this the name of a page that belongs to no one claim?"""
+    return name in ("README.md", "errata.md", DEFINITIONS) or name.startswith(LEMMAS)
 
 
 def figures(blocks: Iterable[object]) -> Iterator[tuple[str, bytes]]:
@@ -103,11 +123,3 @@ def figures(blocks: Iterable[object]) -> Iterator[tuple[str, bytes]]:
             from .figures import drawn  # Matplotlib is slow to import
 
             yield f"{block.name}.svg", drawn(block)
-
-
-def _graph(results: Sequence[Result]) -> Diagram:
-    keys = {result.id: f"c{position}" for position, result in enumerate(results)}
-    edges = [(keys[used], keys[result.id]) for result in results for used in result.notes.uses]
-    linked = [result for result in results if any(keys[result.id] in edge for edge in edges)]
-    labels = {keys[each.id]: f"{each.id}, {shown(each.verdict)}" for each in linked}
-    return Diagram(labels, edges, [keys[x.id] for x in linked if x.verdict != Verdict.PROVED], "LR")

@@ -8,12 +8,13 @@ from typing import Any
 from ..logic.certificate import FORMAT, read_terms
 from ..logic.terms import Abbreviation, Family, Number, Term, Variable
 from ..notation.lines import Line
+from ..notation.shorthands import Shorthand
 from . import exhibits, notes
 
 Json = Any
 _CLASSES = {
     kind.__name__: kind
-    for kind in (Line, *vars(exhibits).values(), *vars(notes).values())
+    for kind in (Line, Shorthand, *vars(exhibits).values(), *vars(notes).values())
     if isinstance(kind, type) and is_dataclass(kind)
 }
 

@@ -5,13 +5,14 @@ None of it decides a PASS or a FAIL. It is saved, so that `recheck` can make the
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ..logic.terms import Term
 from ..logic.verdicts import Verdict
 from ..notation.lines import Line
+from ..notation.shorthands import Shorthand
 from .exhibits import Block, Figure
 
 SavedValues = list[tuple[Term, list[list[int | str]]]]  # each variable's [*indices, number] entries
@@ -41,12 +42,42 @@ class Tally:
 
 
 @dataclass
+class Wording:
+    """How a page words a statement. `remarks` pairs some of its hypotheses with what to say of them."""
+
+    remarks: Sequence[tuple[Term, str]] = ()
+    shorthands: Sequence[Shorthand] = ()
+    stated_as: list[Term] = field(default_factory=list)  # as for `abridged`
+
+
+@dataclass
+class LemmaNotes:
+    """A lemma's derivation, for a page of its own."""
+
+    name: str
+    statement: Term
+    wording: Wording
+    idea: Sequence[str]
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class Gloss:
+    """An abbreviation's entry on the page of definitions: its name, and what it is in words."""
+
+    abbreviation: Term
+    name: str
+    words: str = ""
+
+
+@dataclass
 class PartNotes:
-    """On one part of a claim. `remarks` go beside the hypotheses at those positions."""
+    """On one part of a claim."""
 
     title: str = ""
     offered_as: Verdict = Verdict.PROVED
-    remarks: dict[int, str] = field(default_factory=dict)
+    wording: Wording = field(default_factory=Wording)
+    idea: Sequence[str] = ()
     lines: list[Line] = field(default_factory=list)
     is_printed_proof: bool = False
     rejection: str = ""  # why its proof was not accepted
@@ -64,9 +95,15 @@ class PartNotes:
 
 @dataclass
 class AuditNotes:
-    """A printed proof: each line, with its position in the audit's certificate unless it opens a block."""
+    """A printed proof: each line, with its position in the audit's certificate unless it opens a block.
+
+    `setting` is a statement with the hypotheses of every line, and nothing to show.
+    """
 
     title: str
+    setting: Term
+    wording: Wording
+    idea: Sequence[str] = ()
     lines: list[tuple[Line, int | None]] = field(default_factory=list)
 
 
@@ -105,6 +142,9 @@ class Description:
     words were made precise. `fault` says why it fails, and is shown only if it does; a `slip` is
     false only by a slip of the pen. `replaced_by` has the ids of claims that mend or sharpen it. A
     claim with no parts may be cited from its `source`.
+
+    The errata say what else a fault `touches`. A `new` result is not the paper's own. `letters` says
+    what variables stand for, by their names.
     """
 
     id: str
@@ -115,6 +155,9 @@ class Description:
     replaced_by: Sequence[str] = ()
     slip: bool = False
     source: str = ""
+    touches: str = ""
+    new: bool = False
+    letters: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -163,4 +206,6 @@ class ReportNotes:
     digits: int = 50
     errata: Errata | None = None
     figures: list[Figure] = field(default_factory=list)
+    glossary: Sequence[Gloss] = ()
+    lemmas: Sequence[LemmaNotes] = ()
     versions: dict[str, str] = field(default_factory=dict)

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 
 from ..errors import Exit
 from ..logic.certificate import replay
+from ..logic.terms import Term
 from ..logic.verdicts import Finding, Judgement, Verdict, judge
 from .encoding import Json
-from .notes import Notes
+from .notes import LemmaNotes, Notes
 from .standing import Audit, Standing, audited
 
 ESTABLISHED = (Verdict.PROVED, Verdict.CITED)
@@ -25,11 +26,16 @@ class Result:
     audit_certificate: Json = None
     findings: list[Finding] = field(default_factory=list)
     audit_findings: list[Finding] = field(default_factory=list)
+    lemmas: list[LemmaNotes] = field(default_factory=list)  # saved once for a whole report
     verdict: Verdict = Verdict.UNDECIDED
     cites: list[str] = field(default_factory=list)
     audit: Audit | None = None
 
     id = property(lambda self: self.notes.claim.id)
+
+    @property
+    def main_statement(self) -> Term:
+        return self.findings[self.notes.main].statement
 
     @property
     def printed_proof(self) -> Standing | None:

@@ -235,7 +235,10 @@ class SearchProblem:
         """What each optimum says of its own α. A certificate puts these in wherever it needs them."""
         known = consequences.of_optimality(self.any.scopes, self.svms)
         equations = (each for each in known if each.kind is Eq)
-        return [Line(x.formula, "; ".join([*x.fact.names, "used throughout"])) for x in equations]
+        return [
+            Line(x.formula, [*x.fact.names, "used throughout"], proof=x.fact.theorem)
+            for x in equations
+        ]
 
     def _below_traces(self) -> Iterator[Known]:
         """αᵀKα ≤ Tr(K)·‖α‖², where a trace is named and a soft margin bounds α."""

@@ -36,7 +36,6 @@ from ..logic.terms import (
     Variable,
 )
 from ..notation.lines import Line
-from ..notation.printer import text
 from ..notation.structure import subterms, written_out
 from ..tactics.denominators import cleared
 from ..tactics.derived import ONE, absurd, by_contradiction, denied, opposite, stated_as, use
@@ -46,7 +45,7 @@ from ..tactics.linear_arithmetic import columns_of, linear_arithmetic
 from ..tactics.positivity import positivity
 from ..tactics.residual import Stuck
 from ..tactics.scope import Scope
-from ..tactics.state import ProofState, current
+from ..tactics.state import ProofState, current, in_progress
 from ..tactics.steps import derive, have, know
 from .cases import NoProof, kept, questions, undone_on_failure, where_attained
 from .consequences import differences
@@ -63,6 +62,8 @@ MAX_INSTANCES = 6  # indices at which each "for each" is used
 def search(goal: Term, scope: Scope, efforts: Sequence[int]) -> tuple[Theorem, list[Line]] | None:
     """A proof of the relation, and the lines that show a reader why it holds."""
     state, found = ProofState(scope.routine()), list[Theorem]()
+    if outer := in_progress():
+        state.lemmas = outer.lemmas
 
     def body() -> None:
         _instantiate(goal)
@@ -198,7 +199,12 @@ class Attempt:
         denial = denied(assume(Not(goal)))
         if effort and (found := certificates.absurdly(denial, effort)):
             current().lines.append(
-                Line(opposite(goal), "if the goal were false", len(current().contexts))
+                Line(
+                    opposite(goal),
+                    ["if the goal were false"],
+                    len(current().contexts),
+                    proof=denial,
+                )
             )
             return by_contradiction(goal, absurd(self._shown(*found)))
         for level in range(1, effort + 1):
@@ -227,15 +233,14 @@ class Attempt:
                 substitute(x, problem.names.meanings)
                 for x in (summand.fact.formula, summand.weight)
             )
-            words = [f"times {text(weight)}"] * (weight != ONE) + list(summand.fact.names)
+            words = list(dict.fromkeys(summand.fact.names))
             words += [
                 f"averaged over {problem.any.index} = 1 … {problem.any.count}"
             ] * summand.is_pointwise
             is_trivial = isinstance(formula, Eq) and normal_difference(formula) == 0
             if (formula.free or weight.free) and not is_trivial:
-                state.lines.append(
-                    Line(formula, "; ".join(dict.fromkeys(words)), len(state.contexts))
-                )
+                line = Line(formula, words, len(state.contexts), proof=summand.fact.theorem)
+                state.lines.append(replace(line, weight=None if weight == ONE else weight))
         return theorem
 
 

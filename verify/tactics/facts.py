@@ -28,6 +28,7 @@ from ..logic.terms import (
 from ..notation.arrays import Operand, received, symbol_name, variable_of
 from ..notation.assumptions import separated
 from ..notation.printer import text
+from ..notation.shorthands import Shorthand
 from ..notation.structure import is_abbreviated
 from . import derived
 from .goals import at_index, prove
@@ -114,6 +115,8 @@ class Fact:
 
 class Hypothesis(Fact):
     """An assumption. Reports give its `name` where a line uses it, and its `remark` beside it."""
+
+    shorthands: Sequence[Shorthand] = ()  # names for what it brings in, as q is for an SVM's
 
     def __init__(self, formula: Term, name: str = "", remark: str = "") -> None:
         self.assumed, self.implicit = separated(as_term(formula))  # SymPy's symbols may assume more

@@ -161,7 +161,7 @@ def _is_summable(formula: Term) -> bool:
 
 def rewritten(term: Term, scope: Scope) -> Theorem | None:
     """term = the term with the scope's equations used left to right, under sums too."""
-    if isinstance(term.sort, Family) or not term.free:
+    if isinstance(term.sort, Family) or not (term.free or is_abbreviated(term)):
         return None
     if direct := next(_instances(term, scope), None):
         return stated_as(direct, Eq(term, head_form(direct.formula).second))

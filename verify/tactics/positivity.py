@@ -17,6 +17,7 @@ from ..logic.terms import (
     Lambda,
     Le,
     Lt,
+    Max,
     Mul,
     Number,
     Power,
@@ -89,6 +90,8 @@ def _from_structure(term: Term, scope: Scope) -> Iterator[Theorem]:
             if proof := positivity(entry, inner):
                 entries = for_each(index, low, high, weakened(proof))
                 yield use(axioms.nonnegative_sum, Lambda(index, entry), low, high, entries)
+        case Max():
+            yield from _from_universal(term, scope)
         case Apply(Abbreviation()):
             instances = list(_from_universal(term, scope))
             yield from instances
@@ -115,7 +118,7 @@ def _from_universal(term: Term, scope: Scope) -> Iterator[Theorem]:
     """For vᵀ(K₁ + K₂)v, what "for all v" says of this v: that vᵀK₁v ≥ 0, and so on."""
     for theorem in scope.universal:
         variables, premises, claim = split_statement(head_form(theorem.formula))
-        if not premises and isinstance(claim, Le) and claim.first == Number(0):
+        if not premises and isinstance(claim, Le | Lt) and claim.first == Number(0):
             found: dict[Variable, Term] = {}
             match(claim.second, term, set(variables), found)
             if len(found) == len(variables) and claim.free - set(variables) <= term.free:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..logic import rules
 from ..logic.rules import Theorem
@@ -49,7 +50,8 @@ class ProofState:
     lines: list[Line] = field(default_factory=list)
     contexts: list[Context] = field(default_factory=list)
     last: Theorem = TRUE
-    called_upon: list[object] = field(default_factory=list)  # other claims' parts, in order
+    lemmas: dict[Theorem, Any] = field(default_factory=dict)  # and other claims' parts, in order
+    shows_every_step: bool = False  # as a lemma's derivation does
 
     def run(self, body: Body | None, hypotheses: Iterable[Term]) -> None:
         """Run an author's function, with the hypotheses known."""
@@ -69,9 +71,9 @@ class ProofState:
         self, line: Line, prove: Callable[[Term], Theorem], correction: Term | None
     ) -> Theorem:
         """Prove a line and show it. An audit overrides this, to go on past a line that fails."""
-        theorem = prove(line.formula)
+        line.proof = prove(line.formula)
         self.lines.append(line)
-        return theorem
+        return line.proof
 
 
 _CURRENT: ContextVar[ProofState] = ContextVar("proof")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from inspect import isroutine
 from typing import Any, TypeAlias, TypeVar
 
@@ -12,7 +12,10 @@ from ..logic.rules import Theorem
 from ..logic.terms import And, Forall, Implies, Rejected, Term, Variable, forall, implying
 from ..notation.arrays import Operand, variable_of
 from ..notation.assumptions import separated
-from ..notation.structure import variables_in
+from ..notation.lines import Line
+from ..notation.shorthands import Shorthand
+from ..notation.structure import conjuncts, variables_in
+from ..results.notes import Wording
 from .facts import Given, Hypothesis, hypotheses_of, stated
 from .goals import prove
 from .residual import Stuck
@@ -83,10 +86,35 @@ class Statement:
         """The whole statement, as one closed formula."""
         return forall(self.variables, implying(self.premises, self.shows))
 
+    def wording(self, shorthands: Sequence[Shorthand] = ()) -> Wording:
+        """Its remarks; and those shorthands, its hypotheses' own too, that are about its variables."""
+        offered = [*shorthands, *(x for hypothesis in self.given for x in hypothesis.shorthands)]
+        usable, names = [], {variable.name for variable in self.variables}
+        for each in offered:
+            is_new = each.name.name not in names and each.meaning not in (x.meaning for x in usable)
+            if is_new and each.meaning.free <= set(self.variables):
+                usable.append(each)
+                names.add(each.name.name)
+        return Wording([(x.assumed, x.remark) for x in self.given if x.remark], usable)
+
     def prove(self, body: Body | None, state: ProofState) -> Theorem:
         """Run a proof, recording it in the state, and give the theorem. Raises Rejected."""
-        state.run(body, self.premises)
-        return self.close(prove(self.shows, state.scope))
+
+        def whole() -> None:
+            if body:
+                body()
+            shown = [
+                part for line in state.lines if not line.depth for part in conjuncts(line.formula)
+            ]
+            if set(conjuncts(self.shows)) <= set(shown):
+                state.keep(prove(self.shows, state.scope))
+            else:
+                state.keep(
+                    state.establish(Line(self.shows), partial(prove, scope=state.scope), None)
+                )
+
+        state.run(whole, self.premises)
+        return self.close(state.last)
 
     def defined(self, scope: Scope) -> Theorem:
         """A proof that the conclusion is defined, from what is known at the end of its proof."""

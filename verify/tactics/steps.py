@@ -29,7 +29,7 @@ from ..logic.terms import (
 )
 from ..notation.arrays import Extent, Operand, ends_of, variable_of, without_assumptions
 from ..notation.lines import Line
-from ..notation.printer import is_denied_for_all, text
+from ..notation.printer import is_denied_for_all
 from ..notation.structure import written_out
 from .derived import TRUE, by_contradiction, in_range, use
 from .facts import Fact, Hypothesis
@@ -77,9 +77,14 @@ def derive(
     goal: Term, by: Facts = (), rewriting: Facts = (), witness: Sequence[Operand] = ()
 ) -> Fact:
     """Prove a goal as `have` does, and return the fact, but leave the step out of the report."""
-    shown = len(current().lines)
-    theorem = _proved(_line(goal), by, rewriting, witness)
-    del current().lines[shown:]
+    state = current()
+    shown = len(state.lines)
+    theorem = _proved(goal := _line(goal), by, rewriting, witness)
+    del state.lines[shown:]
+    if state.shows_every_step:
+        state.lines.append(
+            Line(goal, _reasons("", by, rewriting), len(state.contexts), proof=theorem)
+        )
     return _keep(theorem)
 
 
@@ -98,29 +103,23 @@ def have(
     In an audit, a line that is false is recorded, and its `correction` is checked in its place.
     """
     state = current()
-    names = [name for fact in _listed(by) + _listed(rewriting) for name in fact.names]
-    line = Line(_line(goal), _reason(why, names), len(state.contexts))
+    line = Line(_line(goal), _reasons(why, by, rewriting), len(state.contexts))
     correction = None if correction is None else _line(correction)
     return _keep(
         state.establish(line, lambda each: _proved(each, by, rewriting, witness), correction)
     )
 
 
-def _reason(why: str, names: Sequence[str]) -> str:
-    return "; ".join(dict.fromkeys(filter(None, [why, *names])))
+def _reasons(why: str, *facts: Facts) -> list[str]:
+    names = (name for each in facts for fact in _listed(each) for name in fact.names)
+    return list(dict.fromkeys(filter(None, [why, *names])))
 
 
-def weighted_sum(
-    shown: Sequence[tuple[Operand, Fact]], silent: Sequence[tuple[Operand, Fact]] = ()
-) -> Fact:
-    """Add up facts with weights. Each of the `shown` ones becomes a line, with its weight."""
-    state, inputs, parts = current(), list[Term | Theorem](), []
-    for position, (given, fact) in enumerate([*shown, *silent]):
-        weight = as_term(given)
-        if position < len(shown):
-            why = "" if weight == as_term(1) else f"times {text(weight)}"
-            state.lines.append(Line(fact.formula, _reason(why, fact.names), len(state.contexts)))
-        if not isinstance(weight, Number):
+def weighted_sum(weighted: Sequence[tuple[Operand, Fact]]) -> Fact:
+    """Add up facts, each with its weight."""
+    inputs, parts = list[Term | Theorem](), []
+    for given, fact in weighted:
+        if not isinstance(weight := as_term(given), Number):
             weight, fact = Number(1), fact * weight
         inputs += [weight, fact.theorem]
         parts.append(normal_difference(head_form(fact.formula)) * weight.value)
@@ -160,7 +159,7 @@ class Block(Fact):
         super().__init__(TRUE)
         self.given: Fact = Hypothesis(given)
         self.context, self.inner = context, scope
-        self.heading = Line(given, depth=len(current().contexts), opens=words)
+        self.heading = Line(given, (), len(current().contexts), words, context.variables)
         self.conclude: Callable[[Theorem], Theorem] = context.leave  # from its last line
 
     def __enter__(self) -> Self:
@@ -195,7 +194,7 @@ def fix(index: Variable, extent: Extent) -> Block:
     """`with fix(i, n):` proves its last line for each i from 1 to n; `(a, b)` is another range."""
     scope, index, (low, high) = current().scope, variable_of(index), map(_line, ends_of(extent))
     context = _InRange([index], in_range(index, low, high), scope)
-    return Block("Whenever", context.premise, context, scope.fixing(index, low, high))
+    return Block("For each {} with", context.premise, context, scope.fixing(index, low, high))
 
 
 def suppose(*premises: Term, for_any: Sequence[Operand] = ()) -> Block:
@@ -206,7 +205,7 @@ def suppose(*premises: Term, for_any: Sequence[Operand] = ()) -> Block:
     )
     variables, words = list(map(variable_of, for_any)), "Suppose"
     if variables:
-        words = f"For any {', '.join(map(text, variables))}{' with' * (premise != And())}"
+        words = "For any {}" + " with" * (premise != And())
     inner = scope.knowing([rules.assume(premise)])
     return Block(words, premise, Context(variables, premise, scope), inner)
 
@@ -231,10 +230,9 @@ def obtain(*variables: Operand, by: Fact) -> Block:
         never = generalised(use(rules.assume(Not(last.formula)), last), names, [premise])
         return by_contradiction(last.formula, use(by.theorem, never))
 
-    words = f"There is {', '.join(map(text, names))} with"
     inner = scope.knowing([rules.assume(premise)])
-    block = Block(words, premise, Context(names, premise, scope), inner)
-    block.conclude, block.heading.reason = conclude, _reason("", by.names)
+    block = Block("Take {} with", premise, Context(names, premise, scope), inner)
+    block.conclude, block.heading.reasons, block.heading.proof = conclude, by.names, by.theorem
     return block
 
 
@@ -252,11 +250,11 @@ def induction(k: Variable, claim: Term, start: Term | int = 0, base: Facts = ())
         step = use(step, rules.conjoin(*map(rules.assume, premise.args)))
         return use(axioms.induction, predicate, start, first, generalised(step, [k], premise.args))
 
-    words = f"By induction on {k} from {start}. Suppose"
+    words = f"By induction on {{}} from {start}. The first case holds. Suppose"
     block = Block(
         words, claim, Context([k], premise, scope), scope.knowing([rules.assume(premise)])
     )
-    block.conclude = conclude
+    block.conclude, block.heading.proof = conclude, first
     block.given = Fact(rules.conjunct(rules.assume(premise), Number(1)))
     return block
 

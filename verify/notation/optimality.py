@@ -13,17 +13,18 @@ from ..logic.polynomial import Polynomial
 from ..logic.substitution import call, index_for, substitute, unfold
 from ..logic.terms import FALSE, And, Family, Forall, Implies, Le, Rejected, Term, Variable
 from ..logic.values import Environment, value
-from ..notation.printer import is_denied_for_all
-from ..notation.structure import conjuncts, is_abbreviated
+from .printer import is_denied_for_all
+from .structure import conjuncts, is_abbreviated
 
 
 class Optimality(NamedTuple):
-    """The `point` meets the `constraints`, and no `competitors` that do have a lower `cost`."""
+    """The `point` meets the `constraints`, and no `competitors` that do have a better `objective`."""
 
     point: tuple[Term, ...]
     competitors: list[Variable]
     constraints: Term
-    cost: Term
+    objective: Term
+    minimises: bool
 
     def problem(
         self, env: Environment, place: Callable[[Term, tuple[int, ...]], Hashable]
@@ -39,8 +40,11 @@ class Optimality(NamedTuple):
         for variable, array in zip(self.competitors, self.point, strict=True):
             is_array = isinstance(variable.sort, Family)
             inner[variable] = partial(unknown, array) if is_array else unknown(array)
-        rows, cost = list(rows_of(self.constraints, inner)), Polynomial.of(value(self.cost, inner))
-        return list(unknowns), Problem(len(unknowns), cost, rows)
+        rows, cost = (
+            list(rows_of(self.constraints, inner)),
+            Polynomial.of(value(self.objective, inner)),
+        )
+        return list(unknowns), Problem(len(unknowns), cost if self.minimises else cost * -1, rows)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -60,9 +64,9 @@ def as_optimality(formula: Term) -> Optimality | None:
     with suppress(Rejected):
         if isinstance(no_better, Le) and same(substitute(constraints, own), feasible):
             left, right = no_better.args
-            for mine, theirs, cost in ((left, right, right), (right, left, -left)):
+            for mine, theirs, minimises in ((left, right, True), (right, left, False)):
                 if normal(substitute(theirs, own)) == normal(mine) and not mine.free & own.keys():
-                    return Optimality(point, competitors, constraints, cost)
+                    return Optimality(point, competitors, constraints, theirs, minimises)
     return None
 
 
