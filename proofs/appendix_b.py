@@ -18,8 +18,8 @@ claim = Claim(
     fault="With the paper's labels, 1 to m, a kernel first lies too near the root at m = 9. Also, at a "
     "power of two the last label needs more than ℓ bits. The sketch in Section 3 evidently means a "
     "balanced tree, and with one the argument goes through.",
-    touches="Claim 1 fails with these labels too, and holds where each node has two children. Theorem 3 "
-    "itself is true, and so is all that uses it.",
+    touches="Claim 1 is about the same labels. Each of its lines is audited on the page of theorem-3, "
+    "whose own proof uses a balanced tree.",
     letters={"ℓ": "the length of a label"},
     replaced_by=["theorem-3-tree"],
 )

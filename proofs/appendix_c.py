@@ -83,7 +83,9 @@ def _length(signs: Array) -> Term:
     return Sqrt(summation(t, m, squared_norm(summation(i, n, signs[i] * phi[t, i]))))
 
 
-_flipping = flipping_signs(_length)
+_u = array("u", n)
+norm_of_sum = Definition("Norm({1}, {2})", [phi, _u], _length(_u))
+_flipping = flipping_signs(lambda signs: norm_of_sum(phi, signs))
 
 
 def main_display() -> None:
@@ -157,7 +159,7 @@ WITH_B_AND_R = [n >= 1, m >= 1, d >= 1, radius, labelled, base.for_each(t, m), s
 
 
 def last_display() -> None:
-    """Its first line is the first bound, which fails for the class. The lines after that hold."""
+    """Its first line is theorem-4-trace. These are the lines after that."""
     about_the_sample()
     most_trace, most_q = summation(t, m, n * R**2), summation(t, m, B**2)
     trace_sum, q_sum = (

@@ -289,7 +289,9 @@ def _second_factor_at(signs: Array) -> Term:
     return power(summation(t, m, norm**r), 1 / r)
 
 
-_flipping = flipping_signs(_second_factor_at)
+_u = array("u", n)
+r_norm = Definition("Factor({1}, {2})", [phi, _u], _second_factor_at(_u))
+_flipping = flipping_signs(lambda signs: r_norm(phi, signs))
 WITH_LABELS = [m >= 2, n >= 1, d >= 1, cube, labels]
 
 
@@ -299,4 +301,4 @@ def dropping_the_labels() -> None:
     derive(p > 0, by=derive(Log(m) > 0))
     know(powers.is_defined)
     flipped = tabulate({i: n}, sigma[s, i] * y[i])
-    have(Eq(mean(_second_factor_at(flipped)), mean(second_factor)), by=_flipping(y) * (1 / N))
+    have(Eq(mean(r_norm(phi, flipped)), mean(r_norm(phi, sigma[s]))), by=_flipping(y) * (1 / N))

@@ -104,7 +104,7 @@ def _level(level: Term | int) -> Term:
 
 
 def for_a_full_tree() -> None:
-    """These lines hold, so long as every string of ℓ − 1 bits or fewer has a kernel. Claim 1 is
+    """Here every string of ℓ − 1 bits or fewer has a kernel. Claim 1 is
     lines 1 to 4, and the main display is the rest.
     """
     root, two = node(0, 1).q, derive(Eq(two_to(1), 2), by=two_to_is_power(1))
@@ -117,7 +117,7 @@ def for_a_full_tree() -> None:
         induction(
             j, Implies(And(1 <= j, j <= last), root <= THIRD**j * _level(j)), start=1
         ) as claim_1,
-        suppose(j + 1 <= last),
+        suppose(1 <= j + 1, j + 1 <= last),
     ):
         doubled, children = two_to_doubles(j), node(j + 1, 2 * b - 1).q + node(j + 1, 2 * b).q
         know(doubled)
@@ -177,8 +177,8 @@ def _main_display(claim_1: Fact) -> None:
 
 
 def with_the_papers_labels() -> None:
-    """With the labels 1 to m, some strings have no kernel, and so no solution. If those are left out
-    of its sum, Claim 1 fails: a node with one child gains no factor ⅓.
+    """With the labels 1 to m, some strings have no kernel, and so no solution. Here those are left out
+    of Claim 1's sum. Theorem 2 gives no factor ⅓ at a node with one child.
     """
     have(combined.q <= THIRD**j * summation(b, RUNS, run.q), why="Claim 1")
 

@@ -14,8 +14,8 @@ claim = Claim(
     place="Section 2.2",
     fault="Definition 4 subtracts ½‖ξ‖², where the derivation gives (C/2)‖ξ‖². The two agree only "
     "at C = 1, and Theorem 6 takes C = ½.",
-    touches="Lemma 3 holds for the corrected program, and fails for the printed one. Lemma 2 holds for "
-    "both. Theorem 6 fails for both.",
+    touches="Compare lemma-3, for the corrected program, with lemma-3-printed-dual. Both programs are "
+    "covered by lemma-2, and by theorem-6.",
     replaced_by=["slack-duality", "kkt-slack"],
     letters=LETTERS,
 )

@@ -3,14 +3,15 @@
 from verify.authoring import gloss
 from verify.library.svm import hard_margin, with_slack
 
-from . import appendix_b, single_kernel, theorem_1
+from . import appendix_b, appendix_c, appendix_d, single_kernel, theorem_1
 from .beyond import leave_one_out, subset_lower_bound
 from .classes import BALL, SUBSETS, SUMS
 from .programs import definition_1, definition_3, printed_dual
 
 _COMPLEXITY = (
-    "The empirical Rademacher complexity of {} is the expectation, over a vector σ of n random signs, "
-    "of the supremum over its members h of σᵀh/n. To bound the supremum is to bound every choice of one "
+    "The empirical Rademacher complexity of {} is 𝔼 sup σᵀh/n. The expectation is over a vector σ "
+    "of n random signs, and the supremum is over its members h. To bound the supremum is to bound "
+    "every choice of one "
     "member for each sign vector, and that is how it is stated."
 )
 _Q = " Where α ≥ 0, the paper's ‖α‖₁ is the sum of α's entries."
@@ -82,7 +83,14 @@ GLOSSARY = [
     gloss(
         appendix_b.depth,
         "Depth of a kernel",
-        "The number of forks above label t. There is a fork wherever the count of labels that share its prefix grows.",
+        "The number of forks above label t. There is a fork wherever the count of labels that "
+        "share its prefix grows.",
     ),
+    gloss(
+        appendix_c.norm_of_sum,
+        "Norm of a signed sum",
+        "Over all m feature spaces, as in Appendix C.",
+    ),
+    gloss(appendix_d.r_norm, "Second factor", "That of Appendix D, with r = 2⌈ln m⌉."),
     *subset_lower_bound.GLOSSARY,
 ]

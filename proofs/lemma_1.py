@@ -39,7 +39,7 @@ found = claim.derives_identity(
     as_printed=True,
 )
 def from_kkt() -> None:
-    """An optimum meets these conditions, by the claim kkt-necessary."""
+    """An optimum meets these conditions, by kkt-necessary."""
     stationarity, slackness = conditions()[PRINTED["(2)"]], conditions()[PRINTED["(4)"]]
     w, inner = summation(j, n, alpha[j] * y[j] * phi[j]), phi[j].T @ phi[i]
     with fix(i, n) as every:

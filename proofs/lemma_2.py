@@ -40,7 +40,7 @@ under_true_dual, under_printed_dual = (
     as_printed=True,
 )
 def from_kkt() -> None:
-    """An optimum of the true dual meets these conditions, by the claim kkt-slack-necessary."""
+    """An optimum of the true dual meets these conditions, by kkt-slack-necessary."""
     stationarity = conditions()[PRINTED["Stationarity 2"]]
     slackness = conditions()[PRINTED["Complementary Slackness 2"]]
     with fix(i, n):

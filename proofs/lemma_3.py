@@ -44,7 +44,7 @@ found = claim.derives_identity(
     as_printed=True,
 )
 def from_kkt() -> None:
-    """An optimum of the true dual meets these conditions, by the claim kkt-slack-necessary."""
+    """An optimum of the true dual meets these conditions, by kkt-slack-necessary."""
     stationarity = conditions()[PRINTED["Stationarity 1"]]
     slackness = conditions()[PRINTED["Complementary Slackness 1"]]
     w, row = (
@@ -78,7 +78,7 @@ printed_dual_claim = Claim(
     place="Appendix A",
     fault="The lemma holds for the true dual, but not for Definition 4 as printed. Its proof uses the "
     "KKT conditions of Definition 3, which do not describe the printed program's optimum.",
-    touches="Correcting Definition 4 mends it. Only Theorem 6 uses the lemma.",
+    touches="With Definition 4 corrected, it is lemma-3. Only theorem-6 uses the lemma.",
     replaced_by=["lemma-3"],
 )
 printed_dual_claim.refutes(

@@ -15,7 +15,7 @@ claim = Claim(
     "Theorem 3: the four bounds for the sum of m kernels",
     place="Section 3 and Appendix B",
     replaced_by=["sharp-sum"],
-    reading="Appendix B's tree is not deep enough at some m. A balanced tree mends the proof.",
+    reading="Our proof uses a balanced tree. For Appendix B's own, see appendix-b-labelling.",
     letters=claim_1.LETTERS | {"D": "a depth"},
     shorthands=claim_1.SHORTHANDS,
 )

@@ -45,8 +45,9 @@ claim = Claim(
     "theorem-4",
     "Theorem 4: the Rademacher complexity of kernel sums, in terms of B and R",
     place="Section 4 and Appendix C",
-    reading="This is the theorem's second bound. It is true, but Appendix C derives it from the first, "
-    "which is not. The proof here takes the radius of the whole class in place of the sample's own.",
+    reading="This is the theorem's second bound. Appendix C derives it from theorem-4-trace. The proof "
+    "here does without that, and takes the radius of the whole class in place of the sample's "
+    "own.",
     replaced_by=["sharp-rademacher-sum"],
     letters=LETTERS,
     shorthands=appendix_c.SHORTHANDS,
@@ -90,8 +91,8 @@ trace_claim = Claim(
     place="Section 4 and Appendix C",
     fault="It holds for the ball that Appendix C treats, but not for the class (6). That class has "
     "members trained on other points, whose weights may be longer than the sample's own.",
-    touches="The theorem's second bound, in B and R, is true. Its proof needs only to take the radius "
-    "from Theorem 3 and B. Theorem 5 does not use the first bound.",
+    touches="Appendix C derives the second bound from it. That is theorem-4, and our proof of it takes "
+    "the radius from B in place of the sample's own q. Appendix D does not use the first bound.",
     replaced_by=["theorem-4-ball", "sharp-rademacher-sum"],
     letters=LETTERS,
     shorthands=appendix_c.SHORTHANDS,
@@ -117,23 +118,23 @@ trace_claim.refutes(
     example=MANY_KERNELS,
     at_most=SMALL,
 )
-FIRST_STEP = {
-    "given": FOR_THE_CLASS,
-    "stated_as": [SUMS.members],
-    "examples": [ONE_KERNEL],
-    "at_most": SMALL,
-}
 
 
-@claim.audits("Appendix C's first step", **FIRST_STEP)
-@trace_claim.audits("Appendix C's first step", **FIRST_STEP)
 def inside_the_ball() -> None:
     """The appendix begins by placing the class inside the ball whose squared radius is the sample's
-    own q. The chain that follows is about that ball, and is audited on the page of theorem-4-ball.
+    own q. The chain that follows is about that ball, and is audited under theorem-4-ball.
     """
     have(each(s, N, summed.q <= combined.q), why="each member's squared norm, against the sample's")
 
 
+for each_claim in (claim, trace_claim):
+    each_claim.audits(
+        "Appendix C's first step",
+        given=FOR_THE_CLASS,
+        stated_as=[SUMS.members],
+        examples=[ONE_KERNEL],
+        at_most=SMALL,
+    )(inside_the_ball)
 claim.audits("Appendix C's last display", given=appendix_c.WITH_B_AND_R, at_most=SMALL)(
     appendix_c.last_display
 )

@@ -17,8 +17,8 @@ claim = Claim(
     fault="It fails for one point and two equal kernels, under the true dual and the printed one. "
     "Its proof takes its objective from Definition 4 and its KKT conditions from the true "
     "dual, and the two agree only at C = 1.",
-    touches="Section 5's statement that all the other bounds hold with slack fails with it, and no other "
-    "constant in place of ⅓ would do. Every result for separable data stands.",
+    touches="It is the ground for section-5. On other constants in place of ⅓, see slack-no-constant. No "
+    "result for separable data uses it.",
 )
 ONE_POINT = {n: 1, K1: [[1]], K2: [[1]]}
 

@@ -64,6 +64,11 @@ claim = Claim(
     shorthands=[
         shorthand("phi", phi),
         shorthand("h", h),
+        shorthand("K", K),
+        shorthand("psi", psi),
+        shorthand("alpha", tabulate({t: m}, weights)),
+        shorthand("alpha_Sigma", weights),
+        shorthand("P", tabulate({s: N}, marks)),
         shorthand("L", LENGTH),
         shorthand("X", tabulate({s: N, b: k}, block_sums[b])),
     ],

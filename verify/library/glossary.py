@@ -11,6 +11,7 @@ from .reals import at_most_zero
 from .signs import all_signs, expectation, row_with_signs
 from .sums import unit
 from .svm import DUAL_SVMS, bounded_by, gram, hard_margin, with_slack
+from .symmetry import diagonal
 
 
 def gloss(definition: Definition, name: str, words: str = "") -> Gloss:
@@ -43,12 +44,14 @@ GLOSSARY = [
     gloss(
         bounded_by,
         "Bound on the objective",
-        "At an optimum the objective is q/2. So this says that q ≤ V, and does not say that an optimum exists.",
+        "At an optimum the objective is q/2. So this says that q ≤ V, and does not say that an "
+        "optimum exists.",
     ),
     gloss(
         all_signs,
         "Table of sign vectors",
-        "The 2ⁿ rows of σ are the vectors of n signs, each once. The rows for i signs are those for i − 1 signs, first with 1 added and then with −1.",
+        "The 2ⁿ rows of σ are the vectors of n signs, each once. The rows for i signs are those "
+        "for i − 1 signs, first with 1 added and then with −1.",
     ),
     gloss(
         expectation,
@@ -58,6 +61,7 @@ GLOSSARY = [
     gloss(total, "Sum of entries", "Where v ≥ 0, it is ‖v‖₁."),
     gloss(unit, "Unit vector", "It is 1 at place k, and 0 at every other place."),
     gloss(identity, "Identity matrix"),
+    gloss(diagonal, "Diagonal matrix"),
     gloss(at_most_zero, "Indicator", "It is 1 if x ≤ 0, and otherwise 0."),
     gloss(
         power,

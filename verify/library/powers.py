@@ -242,7 +242,7 @@ def holder() -> None:
     """
     know(is_nonnegative(_F, theta) * is_nonnegative(_G, 1 - theta))
 
-    def vanishing(values: Term, exponent: Term, other: Term) -> Fact:
+    def vanishing(values: Array, exponent: Term, other: Term) -> Fact:
         zeros = weighted_sum_is_zero(mu, values, exponent, n)
         with fix(i, n) as terms:
             know(zeros(i) * other)

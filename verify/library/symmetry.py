@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..logic.terms import Implies, Term
 from ..notation.abbreviations import Eq, for_all, two_to
-from ..notation.arrays import Array, summation, tabulate
+from ..notation.arrays import Array, Definition, summation, tabulate
 from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import Lemma
 from ..tactics.steps import by_cases, derive, fix, have, induction, know, suppose
@@ -15,10 +15,12 @@ from .signs import N, cube, i, j, k, n, s, sigma
 from .sums import shift, split, unit_picks
 from .svm import labels, y
 
+diagonal = Definition("diag({1})", [y], tabulate({i: n, j: n}, y[i] * identity(n)[i, j]))
+
 
 def flipping_signs(function: Callable[[Array], Term]) -> Lemma:
     """The lemma that σ and σ times the labels y give a function of a vector the same total."""
-    steps, equal = tabulate({i: n}, y[i] * identity(n)[i]), Hypothesis(Eq(u, v))
+    steps, equal = diagonal(y), Hypothesis(Eq(u, v))
     congruent = Lemma(
         equal,
         Eq(function(u), function(v)),

@@ -187,6 +187,11 @@ class Printer:
         if len(term.args) < 2:
             return self.show(term.first if term.args else Number(0))
         first, *rest = term.args
+        if isinstance(first, Add) and len(first.args) == len(term.args) == 2:
+            offsets = [_integer(first.second), _integer(term.second)]
+            if None not in offsets:  # k + 1 + 1 is k + 2
+                offset = sum(filter(None, offsets))
+                return self.show(first.first + offset if offset else first.first)
         printed = self.loose(first)
         for part in rest:
             negated = _negated(part)
@@ -319,6 +324,13 @@ def is_denied_for_all(formula: Term) -> bool:
     while isinstance(body, Forall):
         body = body.first.body
     return body is not formula and isinstance(body, Implies) and body.second == FALSE
+
+
+def _integer(term: Term) -> int | None:
+    """The value of an integer that is written out, with its sign."""
+    if isinstance(term, Mul) and term.args[:1] == (Number(-1),) and len(term.args) == 2:
+        return None if (size := _integer(term.second)) is None else -size
+    return int(term.value) if isinstance(term, Number) and term.sort == INTEGER else None
 
 
 def _new_name(variable: Variable, taken: Collection[Variable]) -> Variable:

@@ -15,7 +15,7 @@ from .printer import is_whole_array
 class Shorthand:
     """`name` is a variable that stands for the `meaning`: a number, or an array of these `sizes`."""
 
-    name: Term
+    name: Variable
     meaning: Term
     sizes: Sequence[Term] = ()
 
@@ -56,15 +56,23 @@ def shortened(term: Term, shorthands: Sequence[Shorthand]) -> Term:
     """The term with each shorthand put in wherever its meaning stands, the outermost first."""
     if not shorthands or isinstance(term, Abbreviation):
         return term
+    for each in shorthands if term.sort != FORMULA else ():
+        cut = len(each.indices) - len(term.args[:-1]) * isinstance(term, Lambda)
+        rest, at = (
+            each.indices[cut:],
+            dict[Term, Term | None]((x, None) for x in each.indices[:cut]),
+        )
+        pattern = Lambda(*rest, each.entry) if rest else each.entry
+        if cut >= 0 and _matches(pattern, term, at, {}) and None not in at.values():
+            indices = [shortened(index, shorthands) for index in at.values() if index is not None]
+            entry = (
+                call(each.name, *indices, *term.args[: len(rest)]) if each.indices else each.name
+            )
+            return Lambda(*term.args[:-1], entry) if rest else entry
     if isinstance(term, Lambda):
         bound = {variable.name for variable in term.variables}
         visible = [x for x in shorthands if not bound & {v.name for v in (x.name, *x.meaning.free)}]
         return Lambda(*term.variables, shortened(term.body, visible))
-    for each in shorthands if term.sort != FORMULA else ():
-        at: dict[Term, Term | None] = dict.fromkeys(each.indices)
-        if _matches(each.entry, term, at, {}) and None not in at.values():
-            indices = [shortened(index, shorthands) for index in at.values() if index is not None]
-            return call(each.name, *indices) if indices else each.name
     return type(term)(*(shortened(x, shorthands) for x in term.args)) if term.args else term
 
 

@@ -82,6 +82,7 @@ class Latex(Style):
         return r"\," if side_by_side else r"\cdot "
 
     def power(self, base: str, exponent: str) -> str:
+        base = f"{{{base}}}" if re.search(r"'_[^()]*$", base) else base  # a prime is raised too
         return base + "^" + _group(exponent.replace("tfrac", "frac"))
 
     def root(self, radicand: str) -> str:

@@ -43,6 +43,7 @@ class Contents:
                 for finding in result.findings
                 if finding.statement not in self.lemmas
             }
+        self.names = {link.words for link in self.links.values()}
         terms = [x for result in results for x in _terms_of(result)]
         used = abbreviations_in(
             terms
@@ -131,11 +132,11 @@ class PageContext:
         """What a letter stands for, unless the page has said so."""
         return "" if name in self.introduced else self.meanings.get(name, "")
 
-    def linked(self, prose: str) -> list[str | Link]:
-        """The prose in pieces, with a link for each claim's id in it."""
+    def linked(self, prose: str) -> list[str | Result]:
+        """The prose in pieces, with the result in place of each claim's id that has a hyphen."""
         results = self.contents.results
         pieces = re.split(r"([a-z0-9]+(?:-[a-z0-9]+)+)", prose)
-        return [Link(x, f"{x}.md") if "-" in x and x in results else x for x in pieces]
+        return [results[x] if "-" in x and x in results else x for x in pieces]
 
     def shorthands(self, view: StatementView, terms: Sequence[Term]) -> list[tuple[Term, Term]]:
         """Likewise each shorthand in the terms, and its meaning."""
@@ -156,11 +157,21 @@ class PageContext:
         return list(map(view.short, _formulas(lines)))
 
     def reasons(self, line: Line) -> list[str | Link]:
-        """A line's own words, the earlier lines that it uses, and the lemmas and claims."""
-        links = list(
-            dict.fromkeys(self.contents.links[x] for x in line.lemmas if x in self.contents.links)
+        """A line's own words, the earlier lines that it uses, and the lemmas and claims.
+
+        If its author named a lemma, those that only meet a side condition are left to `lemmas`.
+        """
+        used = {x: self.contents.links[x] for x in line.lemmas if x in self.contents.links}
+        named = any(
+            link.words in line.reasons for x, link in used.items() if x in self.contents.lemmas
         )
-        words = [each for each in line.reasons if each not in (link.words for link in links)]
+        links = [
+            link
+            for x, link in used.items()
+            if not named or link.words in line.reasons or x not in self.contents.lemmas
+        ]
+        links = list(dict.fromkeys(links))
+        words = [each for each in line.reasons if each not in self.contents.names]
         numbers = ", ".join(map(str, line.earlier))
         return [*words, *[f"line{'s' * (len(line.earlier) > 1)} {numbers}"] * bool(numbers), *links]
 

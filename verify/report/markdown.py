@@ -11,12 +11,10 @@ from ..logic.terms import Term
 from ..notation.printer import latex
 from ..numerics.formatting import readable
 from . import instance_views, statement_views, views
+from .wrapping import pieces
 
 SIGNATURE = "<!-- Written by verify. To change a page, change its claim and run verify again. -->"
-OPENING, CLOSING = r"\\left[(\[]|\\begin|{", r"\\right[)\]]|\\end|}"  # never cut between these
-BREAKS = r"\\(?:le|ge|lt|gt|Rightarrow) |\\mathrm\{(?:and|by)\}|[=+]"
-TRAILING_SPACE = r"(\\? )+$"
-PIECE = 130  # characters of LaTeX, about half a line
+INLINE, DISPLAYED = 42, 62  # letters across a cell of a table, and across a page
 
 
 def escape(value: object) -> Markup:
@@ -36,31 +34,17 @@ def _plain(value: object) -> Markup:
 
 
 def _inline(formula: str) -> Markup:
-    return Markup(" ".join(f"$`{piece}`$" for piece in _pieces(formula, PIECE)))
+    return Markup(" ".join(f"$`{piece}`$" for piece in pieces(formula, INLINE)))
 
 
 def _displayed(term: Term) -> Markup:
-    first, *others = _pieces(latex(term), 3 * PIECE // 2)
+    first, *others = pieces(latex(term), DISPLAYED)
     lines = "\\cr ".join([first, *others])
     return Markup(
         "\n```math\n"
         + (rf"\begin{{gathered}}{lines}\end{{gathered}}" if others else first)
         + "\n```\n"
     )
-
-
-def _pieces(formula: str, length: int) -> list[str]:
-    """A long formula is cut at its outermost signs, so that it fits the width of a page."""
-    pieces, depth = [""], 0
-    for token in re.split(f"({BREAKS}|{OPENING}|{CLOSING})", formula):
-        so_far = pieces[-1]
-        is_inside = sum(map(so_far.count, "([")) > sum(map(so_far.count, ")]"))
-        is_long = len(so_far) > length * (1 + is_inside / 2) and not so_far.endswith("_")
-        if depth == 0 and is_long and re.fullmatch(BREAKS, token):
-            pieces.append("{}")
-        depth += bool(re.fullmatch(OPENING, token)) - bool(re.fullmatch(CLOSING, token))
-        pieces[-1] += token
-    return [re.sub(TRAILING_SPACE, "", piece) for piece in pieces]
 
 
 def verbatim(value: object) -> Markup:

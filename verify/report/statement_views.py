@@ -124,7 +124,7 @@ class StatementView:
 
     def meanings(self, terms: Iterable[Term]) -> list[tuple[Shorthand, Term]]:
         """Each shorthand in the terms, or in another's meaning, with its own meaning in short."""
-        found, used = [], {x for term in terms for x in term.free}
+        found, used = list[tuple[Shorthand, Term]](), {x for term in terms for x in term.free}
         while new := [
             x for x in self.wording.shorthands if x.name in used and x not in dict(found)
         ]:
@@ -180,7 +180,8 @@ class DefinitionView:
         self.use = Apply(abbreviation, *self.variables)
         self.parameters = self.variables[: notation_slots(abbreviation)]  # type: ignore[arg-type]
         indices = self.variables[len(self.parameters) :]
-        self.shown, self.parts = self.use, clauses(self.body)
+        self.shown: Term = self.use
+        self.parts = clauses(self.body)
         if indices and isinstance(self.body, Apply) and self.body.args[-len(indices) :] == indices:
             self.shown, self.parts = (
                 Lambda(*indices, self.use),

@@ -89,7 +89,7 @@ class Statement:
     def wording(self, shorthands: Sequence[Shorthand] = ()) -> Wording:
         """Its remarks; and those shorthands, its hypotheses' own too, that are about its variables."""
         offered = [*shorthands, *(x for hypothesis in self.given for x in hypothesis.shorthands)]
-        usable, names = [], {variable.name for variable in self.variables}
+        usable, names = list[Shorthand](), {variable.name for variable in self.variables}
         for each in offered:
             is_new = each.name.name not in names and each.meaning not in (x.meaning for x in usable)
             if is_new and each.meaning.free <= set(self.variables):

@@ -85,7 +85,7 @@ def derive(
         state.lines.append(
             Line(goal, _reasons("", by, rewriting), len(state.contexts), proof=theorem)
         )
-    return _keep(theorem)
+    return Fact(_keep(theorem).theorem, tuple(_reasons("", by, rewriting)))
 
 
 def have(
