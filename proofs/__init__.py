@@ -22,7 +22,7 @@ LETTERS = {
     "C": "the penalty on slack",
     "B": "a bound on √q",
     "R": "a bound on the length of a point's features",
-    "K": "labelled kernel matrices",
+    "K": "a labelled kernel matrix, or one for each kernel",
     "K_1": "the first labelled kernel matrix",
     "K_2": "the second",
     "alpha": "dual variables",

@@ -15,12 +15,19 @@ claim = Claim(
     place="Appendix B",
     reading="Theorem 2 needs two children, so a kernel's depth counts only the forks above it. The "
     "hypotheses say that ℓ is ⌈log₂ m⌉.",
-    fault="With the paper's labels, 1 to m, a kernel first lies too near the root at m = 9. Also, at a "
-    "power of two the last label needs more than ℓ bits. The sketch in Section 3 evidently means a "
-    "balanced tree, and with one the argument goes through.",
-    touches="Claim 1 is about the same labels. Each of its lines is audited on the page of theorem-3, "
-    "whose own proof uses a balanced tree.",
-    letters={"ℓ": "the length of a label"},
+    fault="With the paper's labels, 1 to m, a kernel first lies too near the root at m = 9. There "
+    "the labels 1000 and 1001 have only two forks above them, where three are needed, and "
+    "Claim 1 fails too. Also, at a power of two the last label needs more than ℓ bits. The "
+    "sketch in Section 3 evidently means a balanced tree, and with one the argument goes "
+    "through.",
+    quoted="Appendix B names kernel t by the ℓ bits of the number t, and later takes every kernel "
+    "to have a label of length ℓ − 1 or ℓ.",
+    touches="Only the proof of theorem-3 uses the labels. Ours uses a balanced tree.",
+    letters={
+        "ℓ": "the length of a label",
+        "j": "a number of bits",
+        "beta": "the solution for each string of j bits that has a kernel, counted from 0",
+    },
     replaced_by=["theorem-3-tree"],
 )
 length, a, b = map(integer, "ℓab")
@@ -41,7 +48,7 @@ as_printed = claim.refutes(
     shows=each(t, m, length - 1 <= depth(t, 1, m, length)),
     example={m: 9},
 )
-claim.refutes(
+from_zero = claim.refutes(
     "Labels 0 to m − 1, which the paper does not use, would not mend it",
     given=[m >= 1, LABEL_LENGTH],
     shows=each(t, (0, m - 1), length - 1 <= depth(t, 0, m - 1, length)),
@@ -53,7 +60,7 @@ claim.refutes(
 def trees(_: Settings) -> list[Block]:
     outcomes: dict[tuple[str, bool | None], list[str]] = {}
     for size in range(1, 33):
-        for part in claim.parts:
+        for part in (as_printed, from_zero):
             try:
                 holds = completed(part, {m: size}).holds
             except Unmet:
@@ -64,7 +71,7 @@ def trees(_: Settings) -> list[Block]:
             part.title,
             *(", ".join(outcomes.get((part.title, holds), ["none"])) for holds in (False, None)),
         ]
-        for part in claim.parts
+        for part in (as_printed, from_zero)
     ]
     return [
         "Nine kernels. A marked leaf lies above depth ⌈log₂ m⌉ − 1.",

@@ -89,8 +89,10 @@ _flipping = flipping_signs(lambda signs: norm_of_sum(phi, signs))
 
 
 def main_display() -> None:
-    """A norm over all m feature spaces is written as the root of a sum over t. The paper's supremum
-    takes lines 1 to 3: no w in the ball does better than the norm, and one does as well.
+    """A norm over all m feature spaces is written as the root of a sum over t, so the paper's
+    step from ‖·‖ to √‖·‖² needs no line. Lines 1 to 5 are ours, and together they are its first
+    two: no w in the ball does better than the norm, one does as well, and the labels may multiply
+    the signs.
     """
     smaller, scale = by_theorem_3(), Sqrt(combined.q) / n
     know(two_to_is_power(n)[N >= 1])
@@ -145,7 +147,7 @@ def main_display() -> None:
     have(
         Eq(with_factor(printed), first_bound),
         by=[mended, root_of_product(3 * sum_factor * sum_of_q, sum_of_traces) * (1 / n)],
-        why="the exponent 1 − log₂ 3, here and in the line before, should be −log₂ 3",
+        why="in the display's next-to-last line, the exponent 1 − log₂ 3 should be −log₂ 3",
         correction=And(
             scale * Sqrt(sum_of_traces) <= with_factor(sum_factor),
             Eq(with_factor(sum_factor), first_bound),

@@ -16,10 +16,10 @@ from verify.library.reals import (
 )
 from verify.library.signs import N, cube, mean, s, sigma
 from verify.library.sums import count, marked_count, sum_of_roots
-from verify.library.svm import d, i, j, labels, m, n, t, y
+from verify.library.svm import d, gram, i, j, m, n, t
 from verify.library.symmetry import flipping_signs
 
-from .appendix_c import growth
+from .appendix_c import growth, labelled, own_labels
 from .beyond.sharp_rademacher import (
     SUBSET_SHORTHANDS,
     by_features,
@@ -131,7 +131,8 @@ def _first_display() -> Term:
         .eq(
             power(summation(t, m, power(w_norm, conjugate)), 1 / conjugate) * second_factor,
             by=masking * second_factor,
-            why="the first factor's sum passes from P to all t, so w must be set to 0 outside P",
+            why="in the first display's last line, and again in the last display, the sum of ‖wₜ‖ "
+            "to the power q passes from P to all t, so w must be set to 0 outside P",
             correction=masked * second_factor,
         )
     )
@@ -201,7 +202,11 @@ def _second_factor() -> Term:
             calc(mean(v_norm**r))
             .eq(mean(products**p), by=even.summed() * (1 / N))
             .eq(mean((sigma[s].T @ unlabelled[t] @ sigma[s]) ** p))
-            .le(of_trace, by=moment_lemma(K=unlabelled[t], p=p))
+            .le(
+                of_trace,
+                by=moment_lemma(K=unlabelled[t], p=p),
+                why="the trace is printed without its t",
+            )
         )
         derive(mean(v_norm**r) <= of_trace)
     with fix(t, m) as by_radius:
@@ -248,9 +253,11 @@ def _second_factor() -> Term:
 
 
 def printed_proof() -> None:
-    """The suprema are taken by fixing one member s for each sign vector, and p is ⌈ln m⌉ from the
-    start. The paper's s is N here, its q is q′, and its sum over P is a sum weighted by P. Its
-    factors yᵢ are left out, which the next section justifies.
+    """The suprema of the paper's first two lines are taken by fixing one member s for each sign
+    vector. Its w is built here from the points on which that member was trained, as the class (7)
+    needs; the appendix writes the sample's. Its s is N here, its q is q′, and its sum over P is a
+    sum weighted by P. We take p = ⌈ln m⌉ from the start. The sample's labels are left out, both
+    beside σ and in the kernel matrix, and the next section justifies that.
     """
     know(two_to_is_power(n)[N >= 1])
     derive(p > 0, by=derive(Log(m) > 0))
@@ -277,7 +284,7 @@ def printed_proof() -> None:
         .le(
             first_term(m) * mean(second_factor) / n,
             by=members.summed() * (1 / n / N),
-            why="averaging",
+            why="the last display, with the first factor's bound put in",
         )
         .le(combined, by=derive(mean(second_factor) <= second) * (first_term(m) / n))
         .eq(bound, by=same_squares(combined, bound))
@@ -290,15 +297,32 @@ def _second_factor_at(signs: Array) -> Term:
 
 
 _u = array("u", n)
-r_norm = Definition("Factor({1}, {2})", [phi, _u], _second_factor_at(_u))
+r_norm = Definition("Second({1}, {2})", [phi, _u], _second_factor_at(_u))
 _flipping = flipping_signs(lambda signs: r_norm(phi, signs))
-WITH_LABELS = [m >= 2, n >= 1, d >= 1, cube, labels]
+form_power = Definition(
+    "Moment({1}, {2}, {3})",
+    [_G := array("G", n, n), _u, _k := integer("k")],
+    (_u.T @ _G @ _u) ** _k,
+)
+_flipping_in_form = flipping_signs(lambda signs: form_power(unlabelled[t], signs, p))
+WITH_LABELS = [m >= 2, n >= 1, d >= 1, cube, labelled]
 
 
 def dropping_the_labels() -> None:
-    """The second factor has σᵢyᵢ in the first display, and σᵢ where it is bounded."""
+    """The second factor has σᵢyᵢ in the first display, and σᵢ where it is bounded. And the moment
+    is written first with the kernel, then with its labelled matrix.
+    """
     know(two_to_is_power(n)[N >= 1])
     derive(p > 0, by=derive(Log(m) > 0))
     know(powers.is_defined)
-    flipped = tabulate({i: n}, sigma[s, i] * y[i])
-    have(Eq(mean(r_norm(phi, flipped)), mean(r_norm(phi, sigma[s]))), by=_flipping(y) * (1 / N))
+    flipped = tabulate({i: n}, sigma[s, i] * own_labels[i])
+    have(
+        Eq(mean(r_norm(phi, flipped)), mean(r_norm(phi, sigma[s]))),
+        by=_flipping(own_labels) * (1 / N),
+    )
+    with fix(t, m):
+        moments = (
+            mean((sigma[s].T @ K @ sigma[s]) ** p)
+            for K in (unlabelled[t], gram(phi[t], own_labels))
+        )
+        have(Eq(*moments), by=_flipping_in_form(own_labels) * (1 / N))

@@ -7,8 +7,9 @@ from verify.library.reals import next_power, square, two_to_doubles, two_to_is_p
 from verify.library.sums import in_pairs
 from verify.library.svm import SVM, hard_margin, j, m, n, t
 
+from . import appendix_b
 from .appendix_b import LABEL_LENGTH, length
-from .kernel_sums import Ks, combined
+from .kernel_sums import MANY_KERNELS, Ks, combined, sum_of_q
 from .theorem_2 import THIRD, theorem_2
 
 b, c, last = integer("b"), integer("c"), length - 1
@@ -67,6 +68,10 @@ OWN_LABELS = [
     each(b, RUNS, run.optimal.formula),
 ]
 NINE_KERNELS = {n: 1, m: 9, length: 4, j: 3, Ks: [[[2]]] + [[[1]]] * 8}
+claim_1 = combined.q <= THIRD**j * summation(b, RUNS, run.q)
+appendix_b.claim.refutes(
+    "Claim 1, with the paper's labels", given=OWN_LABELS, shows=claim_1, example=NINE_KERNELS
+)
 
 LETTERS = {
     "ℓ": "the length of a label",
@@ -116,7 +121,7 @@ def for_a_full_tree() -> None:
     with (
         induction(
             j, Implies(And(1 <= j, j <= last), root <= THIRD**j * _level(j)), start=1
-        ) as claim_1,
+        ) as every,
         suppose(1 <= j + 1, j + 1 <= last),
     ):
         doubled, children = two_to_doubles(j), node(j + 1, 2 * b - 1).q + node(j + 1, 2 * b).q
@@ -128,7 +133,7 @@ def for_a_full_tree() -> None:
         regrouped = derive(Eq(_level(j + 1), 3 * paired), by=pairs, rewriting=doubled[0])
         (
             calc(root)
-            .le(THIRD**j * _level(j), by=claim_1.given(), why="by induction")
+            .le(THIRD**j * _level(j), by=every.given(), why="by induction")
             .le(THIRD**j * paired, by=every_fork.summed() * THIRD**j)
             .eq(
                 THIRD ** (j + 1) * _level(j + 1),
@@ -136,10 +141,10 @@ def for_a_full_tree() -> None:
             )
         )
         derive(root <= THIRD ** (j + 1) * _level(j + 1))
-    _main_display(claim_1(last))
+    _main_display(every(last))
 
 
-def _main_display(claim_1: Fact) -> None:
+def _main_display(at_last_level: Fact) -> None:
     high, low, q, below = THIRD**last, THIRD**length, node(last, b).q, leaf(b, 1).q + leaf(b, 2).q
 
     def over_a(term: Term) -> Term:
@@ -167,7 +172,7 @@ def _main_display(claim_1: Fact) -> None:
     lower = next_power(THIRD, last) * over_b(below)
     (
         calc(node(0, 1).q)
-        .le(high * _level(last), by=claim_1, why="Claim 1")
+        .le(high * _level(last), by=at_last_level, why="Claim 1")
         .eq(summation(b, two_to(last), high * q))
         .eq(over_a(high * q) + over_b(high * q))
         .le(over_a(high * q) + over_b(low * below), by=[every_fork.summed() * high, lower])
@@ -180,11 +185,14 @@ def with_the_papers_labels() -> None:
     """With the labels 1 to m, some strings have no kernel, and so no solution. Here those are left out
     of Claim 1's sum. Theorem 2 gives no factor ⅓ at a node with one child.
     """
-    have(combined.q <= THIRD**j * summation(b, RUNS, run.q), why="Claim 1")
+    have(claim_1, why="Claim 1")
+
+
+AFTER_MAIN_DISPLAY = [m >= 2, MANY_KERNELS, LABEL_LENGTH, combined.q <= THIRD**last * sum_of_q]
 
 
 def last_display() -> None:
-    """The hypotheses say that ℓ = ⌈log₂ m⌉."""
+    """The hypotheses say that ℓ = ⌈log₂ m⌉, and take the end of the main display as given."""
     know(exps.log2_at_most(m, length))
     derive(length > 0, by=derive(log2(m) > 0))
     third = [exps.real_power_of_integer(THIRD, last), exps.log_of_inverse(3) * last]
@@ -196,3 +204,5 @@ def last_display() -> None:
         .le(3 * real_power(3, -log2(m)), by=exps.larger_exponent(3, -length, -log2(m)))
         .eq(3 * real_power(m, -log2(3)))
     )
+    factor = derive(THIRD**last <= 3 * real_power(m, -log2(3))) * sum_of_q
+    have(combined.q <= 3 * real_power(m, -log2(3)) * sum_of_q, by=factor, why="therefore, overall")

@@ -131,7 +131,11 @@ def by_radius(weights: Array, squared_radius: Term, most_trace: Term, traced: Fa
         )
         inside = root_monotone(size, squared_radius) * Sqrt(spread)
         blocks = cauchy_schwarz_in_blocks(tabulate({t: m}, 1), weights[s], signed_sum[s], m, d)
-        have(fit <= Sqrt(squared_radius) * Sqrt(spread), by=[products, blocks, inside])
+        have(
+            fit <= Sqrt(squared_radius) * Sqrt(spread),
+            by=[products, blocks, inside],
+            why="w lies in the ball",
+        )
     exact = derive(
         Eq(mean(spread), traces), by=second_moment(summation(t, m, unlabelled[t])) * (1 / N)
     )
@@ -141,7 +145,11 @@ def by_radius(weights: Array, squared_radius: Term, most_trace: Term, traced: Fa
         .le(scale * mean(Sqrt(spread)), by=members.summed() * (1 / n / N), why="averaging")
         .le(scale * Sqrt(mean(spread)), by=mean_of_root(tabulate({s: N}, spread)) * scale)
         .eq(scale * Sqrt(traces), rewriting=exact)
-        .le(scale * Sqrt(most_trace), by=root_monotone(traces, most_trace, traced) * scale)
+        .le(
+            scale * Sqrt(most_trace),
+            by=root_monotone(traces, most_trace, traced) * scale,
+            why="the bound on the traces",
+        )
     )
     return scale * Sqrt(most_trace)
 

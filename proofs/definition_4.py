@@ -14,6 +14,7 @@ claim = Claim(
     place="Section 2.2",
     fault="Definition 4 subtracts ½‖ξ‖², where the derivation gives (C/2)‖ξ‖². The two agree only "
     "at C = 1, and Theorem 6 takes C = ½.",
+    quoted="Definition 4 calls it the dual to maximise ‖α‖₁ − ½αᵀKα − ½‖ξ‖², subject to 0 ≤ αᵢ ≤ Cξᵢ.",
     touches="Compare lemma-3, for the corrected program, with lemma-3-printed-dual. Both programs are "
     "covered by lemma-2, and by theorem-6.",
     replaced_by=["slack-duality", "kkt-slack"],

@@ -3,7 +3,7 @@
 from verify.authoring import gloss
 from verify.library.svm import hard_margin, with_slack
 
-from . import appendix_b, appendix_c, appendix_d, single_kernel, theorem_1
+from . import appendix_b, appendix_c, appendix_d, section_5, single_kernel, theorem_1
 from .beyond import leave_one_out, subset_lower_bound
 from .classes import BALL, SUBSETS, SUMS
 from .programs import definition_1, definition_3, printed_dual
@@ -92,5 +92,18 @@ GLOSSARY = [
         "Over all m feature spaces, as in Appendix C.",
     ),
     gloss(appendix_d.r_norm, "Second factor", "That of Appendix D, with r = 2⌈ln m⌉."),
+    gloss(appendix_d.form_power, "Power of a form"),
+    *(
+        entry
+        for title, found in section_5.CLASSES.items()
+        for entry in (
+            gloss(
+                found.member,
+                f"Class of {title}",
+                "It is that theorem's class, with slack at C = ½.",
+            ),
+            gloss(found.at_most, f"Complexity in {title}"),
+        )
+    ),
     *subset_lower_bound.GLOSSARY,
 ]

@@ -10,7 +10,7 @@ from .programs import definition_3, margin, printed_dual, true_dual
 
 claim = Claim(
     "lemma-3",
-    "Lemma 3: ‖α‖₁ = q + C‖ξ‖² under the true dual",
+    "Lemma 3, under the true dual: ‖α‖₁ = q + C‖ξ‖²",
     place="Appendix A",
     reading="Where α ≥ 0, the paper's ‖α‖₁ is also written 𝟏ᵀα.",
 )

@@ -24,6 +24,7 @@ claim = Claim(
     "The moment lemma: 𝔼(σᵀKσ)^p ≤ (η₀ p Tr K)^p, even with η₀ = 1",
     place="Appendix D",
     reading="The paper cites it from Lemma 1 of its reference [11], with η₀ = 23/22.",
+    letters={"K": "a kernel matrix", "p": "the order of the moment"},
 )
 moment = mean((sigma[s].T @ K @ sigma[s]) ** p)
 with_one, with_eta = moment <= (p * trace(K)) ** p, moment <= (ETA * p * trace(K)) ** p

@@ -1,4 +1,4 @@
-"""The paper takes for granted that each dual has an optimum. Here is when it does."""
+"""When each dual has an optimum."""
 
 from verify.authoring import *
 from verify.convex.program import PointOf
@@ -30,8 +30,8 @@ from .programs import DUALS, definition_1, margin, w
 claim = Claim(
     "optimum-exists",
     "When an optimum exists: just when the data are separable, and always with slack",
-    reading="The paper takes the optima for granted. The data are separable if some w meets the "
-    "constraints of Definition 1.",
+    reading="Section 2.2 assumes that the kernel separates the data, which is to say that some w "
+    "meets the constraints of Definition 1. That is just what is needed.",
     new=True,
     letters={"k": "the kernel that has an optimum", "beta": "that optimum"},
 )

@@ -130,14 +130,17 @@ subset_factor = Claim(
     "subset-factor",
     "The classical factor for subsets: √(2^m) = 2^(m−1)",
     place="Sections 1 and 4",
-    fault="√(2^m) is 2^(m/2), which equals 2^(m−1) only at m = 2.",
+    fault="√(2^m) is 2^(m/2), which equals 2^(m−1) only at m = 2. Take m = 1.",
     touches="Nothing else depends on it.",
     slip=True,
 )
 subset_factor.refutes(given=m >= 1, shows=Eq(Sqrt(2**m), 2 ** (m - 1)), example={m: 1})
 
 best_moment = Claim(
-    "best-moment", "Appendix D's choice: p = ln m makes m^(1/p)·p least", place="Appendix D"
+    "best-moment",
+    "Appendix D's choice: p = ln m makes m^(1/p)·p least",
+    place="Appendix D",
+    shorthands=[shorthand("e", Exp(1))],
 )
 p = real("p")
 

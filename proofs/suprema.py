@@ -75,7 +75,8 @@ def suprema(subsets: list[tuple[int, ...]]) -> dict[str, dict[Any, Any]]:
             max(members, key=lambda member: sum(map(fmpq.__mul__, member[2], signs)))
             for signs in sign_vectors(size)
         ]
-        found[f"The exact supremum over {len(members)} trained classifiers, n = {size}"] = {
+        name = f"The exact supremum over {len(members)} trained classifiers"
+        found[f"{name}, with n = {size}, m = 2, B = {BOUND} and R = 1"] = {
             n: size, m: 2, d: 3, B: BOUND, R: 1,
             phi: [[features(x)[t] for x in DOMAIN[:size]] for t in range(2)],
             psi: [[[features(x)[t] for x, _ in examples] for t in range(2)] for examples, _, _ in best],

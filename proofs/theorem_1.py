@@ -37,7 +37,7 @@ def risk_bound(complexity: Term) -> Term:
 def formula(_: Settings) -> list[Block]:
     return [
         "Fix γ and δ between 0 and 1, and draw n points independently from one distribution. With "
-        "probability at least 1 − δ, every classifier f in the class satisfies",
+        "probability at least 1 − δ, every classifier f in the class (5) satisfies",
         risk_bound(real("Complexity")),
         "Risk is the probability that f errs on a new point, zᵢ is its margin yᵢf(xᵢ) on the sample, "
         "and Complexity is the class's empirical Rademacher complexity. Loss is the paper's ψ.",

@@ -58,8 +58,8 @@ def sum_to_max() -> None:
 
 @claim.proves("For every m", given=MANY_KERNELS, shows=And(by_sum, by_max))
 def theorem_3() -> None:
-    """A balanced tree on m kernels has a depth of at least ⌊log₂ m⌋, and each level gains a
-    factor of ⅓. Rounding the depth down costs the factor 3.
+    """In a balanced tree on m kernels, every leaf lies at depth ⌊log₂ m⌋ or more, and each level
+    gains a factor of ⅓. Rounding the depth down costs the factor 3.
     """
     depth = floor(log2(m))
     know(exps.between_powers_of_two(m))
@@ -104,8 +104,11 @@ claim.audits(
     examples=appendix_b.as_printed.examples,
 )
 def labelling() -> None:
-    """It needs the sets A and B to hold every kernel, so that each lies at depth ℓ − 1 or ℓ."""
+    """The display ends by equating the sums over A and B with the sum of q over all m kernels.
+    That needs A and B to hold every kernel, which is to say that each lies at depth ℓ − 1 or
+    more. This line states that.
+    """
     have(appendix_b.as_printed.shows)
 
 
-claim.audits("The last display", given=[m >= 2, appendix_b.LABEL_LENGTH])(claim_1.last_display)
+claim.audits("The last two displays", given=claim_1.AFTER_MAIN_DISPLAY)(claim_1.last_display)

@@ -16,7 +16,7 @@ claim = Claim(
     place="Section 3 and Appendix B",
     reading="D is ⌊log₂ m⌋. A run of kernels is halved, and each half is halved in turn. The induction "
     "bounds the dual's objective, so it needs no optimum at the inner nodes.",
-    letters={"D": "the depth of the tree"},
+    letters={"D": "the least depth of a leaf"},
 )
 claim.exhibits += appendix_b.claim.exhibits
 D, k, a, b = map(integer, "Dkab")

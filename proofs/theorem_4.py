@@ -43,9 +43,9 @@ from .theorem_3 import max_factor, theorem_3
 
 claim = Claim(
     "theorem-4",
-    "Theorem 4: the Rademacher complexity of kernel sums, in terms of B and R",
+    "Theorem 4's second bound: the Rademacher complexity of kernel sums, in terms of B and R",
     place="Section 4 and Appendix C",
-    reading="This is the theorem's second bound. Appendix C derives it from theorem-4-trace. The proof "
+    reading="Appendix C derives it from theorem-4-trace. The proof "
     "here does without that, and takes the radius of the whole class in place of the sample's "
     "own.",
     replaced_by=["sharp-rademacher-sum"],
@@ -89,8 +89,12 @@ trace_claim = Claim(
     "theorem-4-trace",
     "Theorem 4's first bound: in terms of the traces and the sample's own q",
     place="Section 4 and Appendix C",
-    fault="It holds for the ball that Appendix C treats, but not for the class (6). That class has "
-    "members trained on other points, whose weights may be longer than the sample's own.",
+    fault="It holds for the ball that Appendix C treats, but not for the class (6). As we read "
+    "(6), a member may be trained on any points, and its weights may then be longer than "
+    "the sample's own. With the linear kernel and the sample x = 1, take a member that is "
+    "trained on x = ½.",
+    quoted="Theorem 4 bounds the complexity of the class (6) by the traces of the sample's kernel "
+    "matrices, and by the q of the sample's own solutions.",
     touches="Appendix C derives the second bound from it. That is theorem-4, and our proof of it takes "
     "the radius from B in place of the sample's own q. Appendix D does not use the first bound.",
     replaced_by=["theorem-4-ball", "sharp-rademacher-sum"],
@@ -111,8 +115,8 @@ trace_claim.refutes(
     at_most=SMALL,
 )
 trace_claim.refutes(
-    "Even where B² is the sample's own largest q",
-    given=[FOR_THE_CLASS, Eq(B**2, largest(t, m, base.q))],
+    "Even where B² is at most the sample's own largest q",
+    given=[FOR_THE_CLASS, B**2 <= largest(t, m, base.q)],
     shows=complexity <= first_bound,
     stated_as=AS_PRINTED,
     example=MANY_KERNELS,

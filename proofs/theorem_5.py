@@ -29,7 +29,7 @@ TWO_OR_MORE, AS_PRINTED = [m >= 2, SAMPLE, radius, SUBSET_CLASS], [SUBSETS.at_mo
 
 claim = Claim(
     "theorem-5",
-    "Theorem 5: the Rademacher complexity of kernel subsets, for m ≥ 2",
+    "Theorem 5, for m ≥ 2: the Rademacher complexity of kernel subsets",
     place="Section 4 and Appendix D",
     reading="Our own proof draws it from a sharper bound. The paper's follows, line by line.",
     replaced_by=["sharp-rademacher-subset"],

@@ -17,6 +17,7 @@ claim = Claim(
     fault="It fails for one point and two equal kernels, under the true dual and the printed one. "
     "Its proof takes its objective from Definition 4 and its KKT conditions from the true "
     "dual, and the two agree only at C = 1.",
+    quoted="Theorem 6 gives Theorem 2's two bounds for the dual with slack, at C = ½.",
     touches="It is the ground for section-5. On other constants in place of ⅓, see slack-no-constant. No "
     "result for separable data uses it.",
 )

@@ -87,7 +87,12 @@ largest_norm = largest(t, m, squared_norms[s, t])
 q, size = chosen.q, summation(t, m, P[s, t])
 shares = tabulate({t: m}, squared_norm(own_weights[s, t]))
 by_features = summation(t, m, P[s, t] * (own_weights[s, t].T @ signed_sum[s, t]))
-SUBSET_SHORTHANDS = [shorthand("M", tabulate({s: N}, largest_norm)), shorthand("p", p), *SHORTHANDS]
+SUBSET_SHORTHANDS = [
+    shorthand("M", tabulate({s: N}, largest_norm)),
+    shorthand("p", p),
+    shorthand("e", Exp(1)),
+    *SHORTHANDS,
+]
 subset_claim = Claim(
     "sharp-rademacher-subset",
     "Kernel subsets, more sharply: the Rademacher complexity grows only as √ln m",
@@ -190,7 +195,7 @@ subset_bound = B * R * Sqrt(Exp(1) * p) / Sqrt(n)
 def for_subsets() -> None:
     """A member that uses N kernels has q ≤ B²/N. By Cauchy–Schwarz, its correlation with its signs is
     then at most B times the longest of the m signed sums v, whichever subset it uses. The longest is
-    bounded through its p-th moment, as in Appendix D, and with p = ⌈ln m⌉ that costs a factor of e·p.
+    bounded through its p-th moment, as in Appendix D, and with p = ⌈ln m⌉ that costs a factor of √(e·p).
     """
     know(two_to_is_power(n)[N >= 1])
     derive(p > 0)
@@ -200,12 +205,12 @@ def for_subsets() -> None:
             by=[below_largest(squared_norms[s], 1, m)(1), derive(squared_norms[s, 1] >= 0)],
         )
     with fix(s, N) as members:
-        know(more_kernels_less_q()(s))
-        small = have(q * size <= B**2)
+        know(member := more_kernels_less_q()(s))
+        small = have(And(P[s] >= 0, q > 0, q * size <= B**2), by=member)[2]
         with fix(t, m) as marked:
             know(below_largest(squared_norms[s], 1, m)(t) * P[s, t])
         spread = summation(t, m, P[s, t] * squared_norms[s, t])
-        longest = have(spread <= size * largest_norm, by=marked)
+        longest = have(spread <= size * largest_norm, by=marked, why="no term exceeds the largest")
         have(Eq(P[s].T @ shares, q), why="multiplying out")
         (
             calc(fit)

@@ -27,7 +27,7 @@ from ..kernel_sums import (
 
 claim = Claim(
     "sharp-sum",
-    "The sharp bound: 1/q of a sum is at least the sum of the 1/q",
+    "The sharp bound: with q = αᵀKα at the optimum, 1/q of a sum is at least the sum of the 1/q",
     reading="It puts 1/m² in place of Theorem 3's power of m, with no factor 3, for every m. The last two"
     " statements are about whether that, or the ¼ for two kernels, could be lowered.",
     new=True,

@@ -12,7 +12,8 @@ from .sharp_sum import at_best_multiple
 claim = Claim(
     "slack-repair",
     "The repair of Theorem 6: the sharp bound with slack, for every C",
-    reading="The quantity that behaves is ‖α‖₁, which is at least q, and each of the m base problems "
+    reading="Two things change. The quantity that behaves is ‖α‖₁, which is at least q, and each "
+    "of the m base problems "
     "takes mC in place of C. The reason is that ΣKₜ + I/C = Σ(Kₜ + I/(mC)).",
     new=True,
 )

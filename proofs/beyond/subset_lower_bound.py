@@ -4,7 +4,14 @@ from verify.authoring import *
 from verify.library.inner_products import unit_total
 from verify.library.moments import khintchine
 from verify.library.optima import by_margins
-from verify.library.reals import from_squares, max_is, root_monotone, sign_times, two_to_doubles
+from verify.library.reals import (
+    from_squares,
+    max_is,
+    root_monotone,
+    sign_times,
+    square,
+    two_to_doubles,
+)
 from verify.library.signs import (
     N,
     cube,
@@ -23,13 +30,26 @@ from verify.library.sums import (
     unit_is_zero_or_one,
     unit_picks,
 )
-from verify.library.svm import beta, gram, gram_is_psd, hard_margin, i, j, kernel, m, n, t
+from verify.library.svm import (
+    beta,
+    bounded_by,
+    dual_objective,
+    gram,
+    gram_is_psd,
+    hard_margin,
+    i,
+    j,
+    kernel,
+    m,
+    n,
+    t,
+)
 
 from ..classes import SUBSETS, B, R
 
-k, b, f = integer("k"), integer("b"), integer("f")
+k, b = integer("k"), integer("b")
 LENGTH, signs = floor(n / k), array("sigma", n)
-block_of = Definition("Block({1}, {2}, {3})", [n, k, i], Ceiling(Min(k, i / LENGTH)))
+block_of = Definition("BlockOf({1}, {2}, {3})", [n, k, i], Ceiling(Min(k, i / LENGTH)))
 block = block_of(n, k, i)
 indicators = Definition("E({1}, {2})", [n, k], tabulate({b: k, i: n}, unit(k, block)[b]))
 in_block = indicators(n, k)
@@ -39,26 +59,29 @@ best_for = Definition(
 )
 best = best_for(sigma[s], k)
 
-phi, h = (
-    tabulate({t: m, i: n, f: 1}, R * sigma[t, block]),
-    tabulate({s: N, i: n}, B * R * sigma[best, block]),
-)
-psi, y = tabulate({t: m, j: n, f: 1}, 1 / B), tabulate({j: n}, 1)
+ALONG, ACROSS = Rational(4, 5), Rational(3, 5)  # the two features' shares of the radius
+phi = tabulate({t: m, i: n}, listed([ALONG * R * sigma[t, block], ACROSS * R]))
+h = tabulate({s: N, i: n}, ALONG * B * R * sigma[best, block])
+psi, y = tabulate({t: m, j: n}, listed([1 / B, 0])), tabulate({j: n}, 1)
 weights, marks = tabulate({j: n}, B**2 / n), unit(m, best)
 member = SUBSETS.member(h[s], phi, B, psi, y, marks, tabulate({t: m}, weights), weights)
 within_radius, complexity = (
     each(t, m, each(i, n, squared_norm(phi[t, i]) <= R**2)),
     mean(sigma[s].T @ h[s] / n),
 )
-K = gram(psi[t], y)
+near = each(t, m, each(j, n, squared_norm(psi[t, j]) <= R**2))
+K, on_the_sample = gram(psi[t], y), gram(phi[t], y)
+for_theorem_5 = And(within_radius, near, each(t, m, bounded_by(on_the_sample, B**2)))
 
 claim = Claim(
     "subset-lower-bound",
     "A lower bound for subsets: the factor √ln m cannot be dropped",
     place="Section 7",
-    reading="The statement builds m kernels within the radius R, each with one feature, and one member "
-    "h of the class (7) for each sign vector. The complexity is at least what those members achieve. "
-    "With k = ⌊log₂ m⌋, it covers every sample size n, and every m from 2 to 2ⁿ.",
+    reading="The statement builds m kernels with two features each, that meet Theorem 5's "
+    "hypotheses: every point lies within the radius R, and with the labels 1 each kernel "
+    "has q ≤ B² on the sample. It then gives one member h of the class (7) for each sign "
+    "vector. The complexity is at least what those members achieve. With k = ⌊log₂ m⌋, it "
+    "covers every sample size n, and every m from 2 to 2ⁿ.",
     new=True,
     letters={"k": "the number of blocks into which the sample is cut"},
     shorthands=[
@@ -149,31 +172,47 @@ def equal_weights() -> None:
     n,
     L,
     given=[k >= 1, n >= 1, L >= 0, n <= 2 * k * L],
-    shows=Sqrt(k / (6 * n)) <= k * Sqrt(3 * L) / (3 * n),
+    shows=Sqrt(k / (10 * n)) <= ALONG * k * Sqrt(3 * L) / (3 * n),
 )
 def rate() -> None:
     """Comparing squares."""
-    derive(Eq((k * Sqrt(3 * L) / (3 * n)) ** 2, 3 * L * (k / (3 * n)) ** 2))
-    derive(k / (6 * n) <= 3 * L * (k / (3 * n)) ** 2)
+    derive(Eq(rate.shows.second**2, 3 * L * (ALONG * k / (3 * n)) ** 2))
+    derive(k / (10 * n) <= 3 * L * (ALONG * k / (3 * n)) ** 2)
     know(from_squares(*rate.shows.args))
 
 
 @claim.proves(
-    given=[And(1 <= k, k <= n), And(two_to(k) <= m, m <= N), B > 0, R > 0, cube],
-    shows=And(within_radius, each(s, N, member), B * R * Sqrt(k / (6 * n)) <= complexity),
+    given=[And(1 <= k, k <= n), And(two_to(k) <= m, m <= N), And(B > 0, R > 0, B * R >= 2), cube],
+    shows=And(for_theorem_5, each(s, N, member), B * R * Sqrt(k / (10 * n)) <= complexity),
     at_most={n: 2, k: 2, m: 4},
 )
 def lower_bound() -> None:
-    """Cut the sample into k blocks. Kernel t has one feature, which on each block is R or −R, by the
-    signs in row t of σ. For any sign vector, some kernel has the signs of its k block sums, and a
-    member can be trained on that kernel alone. Its correlation is BR times the sum of the block sums'
-    sizes, and by Khintchine's inequality each is about √(n/k) on average.
+    """Cut the sample into k blocks. Kernel t's first feature is a multiple of R, whose signs on
+    the blocks are those in row t of σ. For any sign vector, some kernel has the signs of its k
+    block sums, and a member can be trained on that kernel alone. Its correlation is a multiple of
+    the sum of the block sums' sizes, and by Khintchine's inequality each is about √(n/k) on
+    average.
     """
     know(two_to_doubles(k), two_to_doubles(n), block_length(), in_some_block())
     are_signs = entries_are_signs(n)
     with fix(t, m), fix(i, n):
         derive(squared_norm(phi[t, i]) <= R**2, by=are_signs(t, block) * R**2)
-    have(within_radius, why="every feature is ±R")
+    have(within_radius, why="every sign is ±1")
+    large = derive(B * R >= 2) * derive(B * R + 2 >= 0)
+    have(near, by=[large * (1 / B) ** 2, derive(Eq(B / B, 1)) * (R**2 * (B / B + 1))])
+    with fix(t, m), suppose(beta >= 0, for_any=[beta]):
+        squares = [
+            square(summation(i, n, beta[i] * R * sigma[t, block])),
+            square(total(beta) / B - B),
+            large * (total(beta) / B) ** 2,
+        ]
+        squares.append(derive(Eq(B / B, 1)) * (R**2 * total(beta) ** 2 * (B / B + 1)))
+        squares.append(derive(Eq(B / B, 1)) * total(beta))
+        have(
+            dual_objective(on_the_sample, beta) <= B**2 / 2,
+            by=squares,
+            why="the second feature separates the sample",
+        )
 
     one = derive(Eq(summation(j, n, 1) / n / B * B, 1), by=count(n) * (1 / n))
     know(gram_is_psd(psi[t], y))
@@ -195,8 +234,8 @@ def lower_bound() -> None:
             trained = summation(j, n, weights[j] * y[j] * psi[t, j])
             picked = summation(t, m, marks[t] * sigma[t, block])
             facts = [
-                unit_picks(tabulate({t: m}, sigma[t, block]), best, m) * (B * R),
-                one * (B * R * picked),
+                unit_picks(tabulate({t: m}, sigma[t, block]), best, m) * (ALONG * B * R),
+                one * (ALONG * B * R * picked),
             ]
             derive(Eq(h[s, i], summation(t, m, marks[t] * (trained.T @ phi[t, i]))), by=facts)
         have(member, why="it uses the one kernel whose signs are those of its block sums")
@@ -212,8 +251,8 @@ def lower_bound() -> None:
                 by=[pattern[2](b) * block_sums[b], sign_times(block_sums[b])],
             )
         have(
-            Eq(sigma[s].T @ h[s], B * R * summation(b, k, absolute(block_sums[b]))),
-            by=[by_blocks.summed() * (B * R), signed.summed() * (B * R)],
+            Eq(sigma[s].T @ h[s], ALONG * B * R * summation(b, k, absolute(block_sums[b]))),
+            by=[by_blocks.summed() * (ALONG * B * R), signed.summed() * (ALONG * B * R)],
             why="block by block",
         )
     least = Sqrt(3 * LENGTH)
@@ -228,12 +267,10 @@ def lower_bound() -> None:
             ],
         )
     added = derive(
-        B * R * k * N * least <= 3 * summation(s, N, sigma[s].T @ h[s]),
-        by=[fits, blocks.summed() * (B * R), count(k) * (B * R * N * least)],
+        ALONG * B * R * k * N * least <= 3 * summation(s, N, sigma[s].T @ h[s]),
+        by=[fits, blocks.summed() * (ALONG * B * R), count(k) * (ALONG * B * R * N * least)],
     )
-    have(B * R * k * least / (3 * n) <= complexity, by=added * (1 / (3 * n) / N), why="averaging")
-    have(Sqrt(k / (6 * n)) <= k * least / (3 * n), by=rate(k, n, LENGTH))
-    have(
-        B * R * Sqrt(k / (6 * n)) <= complexity,
-        by=derive(Sqrt(k / (6 * n)) <= k * least / (3 * n)) * (B * R),
-    )
+    reached = ALONG * k * least / (3 * n)
+    have(B * R * reached <= complexity, by=added * (1 / (3 * n) / N), why="averaging")
+    smaller = have(Sqrt(k / (10 * n)) <= reached, by=rate(k, n, LENGTH))
+    have(B * R * Sqrt(k / (10 * n)) <= complexity, by=smaller * (B * R))

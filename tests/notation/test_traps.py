@@ -138,8 +138,8 @@ def test_python_logic_cannot_drop_half_a_formula():
 
 
 def test_distinct_bound_variables_print_differently():
-    assert text(v[i] * summation(i, n, v[i])) == "v[i]·Σ(i'=1..n) v[i']"
-    assert text(each(i, n, each(i, n, v[i] >= 0))) == "∀i ∈ [n], ∀i' ∈ [n]: v[i'] ≥ 0"
+    assert text(v[i] * summation(i, n, v[i])) == "v[i]·Σ(j=1..n) v[j]"
+    assert text(each(i, n, each(i, n, v[i] >= 0))) == "∀i ∈ [n], ∀j ∈ [n]: v[j] ≥ 0"
     assert not same(for_all([x], x <= z), for_all([z], z <= z))
 
 

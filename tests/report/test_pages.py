@@ -10,14 +10,16 @@ from verify.report.pages import fingerprint
 
 
 def test_every_page_keeps_to_githubs_rules(fresh_reports):
-    pages = list(fresh_reports.glob("*.md"))
-    assert len(pages) > 12
+    pages = list(fresh_reports.rglob("*.md"))
+    assert len(pages) > 150
     for path in pages:
         page = path.read_text(encoding="utf-8")
         check_github_math(page)
         assert str(ROOT) not in page
         for target in re.findall(r"\]\(([^)\s]+)\)", re.sub(r"\$`[^`]+`\$", "", page)):
-            assert (fresh_reports / target).is_file(), (path.name, target)
+            name, _, anchor = target.partition("#")
+            assert (path.parent / name).is_file(), (path.name, target)
+            assert not anchor or f'name="{anchor}"' in (path.parent / name).read_text("utf-8")
 
 
 def test_the_committed_reports_are_current(fresh_reports):
@@ -28,7 +30,7 @@ def test_the_committed_reports_are_current(fresh_reports):
         for row in [results, *results["claims"]]:
             del row["sha256"]  # the figures and the index change with the libraries' versions
         pages = [(where / row["report"]).read_text(encoding="utf-8") for row in results["claims"]]
-        return results, [re.findall(r"(?ms)^## Statement$.*?(?=^## )", page) for page in pages]
+        return results, [re.findall(r"(?ms)^## Statement.*?</details>", page) for page in pages]
 
     assert json.loads((ROOT / "reports/results.json").read_text())["written_by"] == fingerprint()
     assert verdicts_and_statements(ROOT / "reports") == verdicts_and_statements(fresh_reports)

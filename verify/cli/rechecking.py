@@ -22,7 +22,7 @@ def recheck(options: Namespace) -> int:
         print_json({"format": FORMAT, "claims": list(map(_as_json, rows))})
     else:
         _print(rows, options.statements)
-    listed = {"README", "errata", *(row.saved["id"] for row in rows)}
+    listed = {"README", "errata", "definitions", *(row.saved["id"] for row in rows)}
     if others := sorted(
         page.name for page in options.folder.glob("*.md") if page.stem not in listed
     ):

@@ -73,7 +73,7 @@ def exp_of_multiple() -> None:
     derive(Eq(Exp(k * x), Exp(x) ** k), by=every(k))
 
 
-@lemma(x, k, given=[x > 0, k >= 0], shows=Eq(real_power(x, k), x**k))
+@lemma(x, k, given=[x > 0, k >= 0], shows=Eq(Exp(k * Log(x)), x**k))
 def real_power_of_integer() -> None:
     """A real power with a whole exponent."""
     derive(Eq(real_power(x, k), x**k), by=[exp_of_multiple(Log(x), k), exp_of_log(x)])

@@ -45,7 +45,7 @@ def from_squares() -> None:
         derive(FALSE, by=case.given * derive(x + y > 0))
 
 
-@lemma(k, given=k >= 0, shows=And(Eq(two_to(k), 2**k), two_to(k) >= 1))
+@lemma(k, given=k >= 0, shows=And(Eq(Ceiling(2**k), 2**k), two_to(k) >= 1))
 def two_to_is_power() -> None:
     """2ᵏ is a positive integer."""
     claim = Eq(two_to(j), 2**j)

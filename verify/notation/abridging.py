@@ -30,6 +30,8 @@ def abridged(statement: Term, stated_as: Sequence[Term] = ()) -> Abridged:
     """
     found = Abridged(*split_statement(statement))
     for formula in stated_as:
+        if not formula.free <= set(found.variables):
+            raise Rejected(f"{formula} has a variable that the statement does not")
         if isinstance(unfold(formula), Forall):
             inner = Abridged(*split_statement(unfold(formula)))
             kept = _without(found.hypotheses, inner.hypotheses)

@@ -7,6 +7,7 @@ from ..logic.substitution import unfold
 from ..logic.terms import Abbreviation, Family, Rejected, Term, Variable
 from .abbreviations import STANDARD, is_standard
 from .arrays import NAME
+from .printer import hidden_slots
 from .structure import is_abbreviated, subterms
 
 
@@ -31,8 +32,7 @@ def check_legible(statement: Term) -> None:
 
 def hidden_sizes(use: Term) -> tuple[Term, ...]:
     """The arguments of an abbreviation that its notation does not show, such as n in ‖v‖²."""
-    first_shown = min(map(int, re.findall(r"{(\d+)}", use.first.notation)), default=0)
-    return use.args[1 : 1 + first_shown]
+    return use.args[1 : 1 + hidden_slots(use.first)]
 
 
 def _look(abbreviation: Abbreviation) -> str:

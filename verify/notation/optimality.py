@@ -11,7 +11,19 @@ from ..logic.evaluator import Problem, rows_of
 from ..logic.normal import normal, same
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import call, index_for, substitute, unfold
-from ..logic.terms import FALSE, And, Family, Forall, Implies, Le, Rejected, Term, Variable
+from ..logic.terms import (
+    FALSE,
+    REAL,
+    And,
+    Apply,
+    Family,
+    Forall,
+    Implies,
+    Le,
+    Rejected,
+    Term,
+    Variable,
+)
 from ..logic.values import Environment, value
 from .printer import is_denied_for_all
 from .structure import conjuncts, is_abbreviated
@@ -50,6 +62,20 @@ class Optimality(NamedTuple):
 @lru_cache(maxsize=1 << 10)
 def as_optimality(formula: Term) -> Optimality | None:
     """The program, if an abbreviation says of its last arguments "feasible, and none is better"."""
+    found = _compared(formula)
+    if found is None or not is_abbreviated(formula):
+        return found
+    general = _compared(Apply(formula.first, *formula.first.first.variables))
+    if general is None or any(
+        getattr(x.sort, "gives", x.sort) != REAL for x in general.competitors
+    ):
+        return None
+    return (
+        None if (general.objective.free | general.constraints.free) & set(general.point) else found
+    )
+
+
+def _compared(formula: Term) -> Optimality | None:
     body, competitors = unfold(formula), list[Variable]()
     if not isinstance(body, And) or len(body.args) != 2:
         return None

@@ -73,6 +73,9 @@ class Printer:
     style: Style
     in_use: frozenset[Variable]
     dropped: tuple[Variable, ...] = ()  # trailing indices to leave out, in printing a whole array
+    size: Term | None = (
+        None  # of an array that is written by its entry, where the notation hides it
+    )
 
     def at(self, term: Term, level: Level) -> str:
         """The term, in brackets if it binds more loosely than the level."""
@@ -99,10 +102,6 @@ class Printer:
                 return self.addition(term)
             case Mul() | Inverse():
                 return self.product(term)
-            case Exp(exponent) if exponent == Number(1) and "e" not in (
-                x.name for x in self.in_use
-            ):
-                return "e", Level.ATOM
             case Power(base, exponent):
                 return self.power(base, exponent)
             case Sqrt(radicand):
@@ -121,7 +120,7 @@ class Printer:
         plain = self.style.plain
         match term:
             case _ if term == FALSE:
-                return plain("a contradiction"), Level.ATOM
+                return plain("contradiction"), Level.ATOM
             case Relation(left, right):
                 sign, flipped = SIGNS[type(term)]
                 if is_flipped(term):
@@ -129,7 +128,8 @@ class Printer:
                 return self.loose(left) + plain(f" {sign} ") + self.loose(right), Level.RELATION
             case And() if len(term.args) == 1:
                 return self.show(term.first)
-            case And(Le() | Lt() as low, Le() | Lt() as high) if is_chain(term):
+            case And() if is_chain(term):
+                low, high = term.args
                 signs = [plain(f" {SIGNS[type(each)][0]} ") for each in (low, high)]
                 left, middle, right = map(self.loose, (*low.args, high.second))
                 return left + signs[0] + middle + signs[1] + right, Level.RELATION
@@ -233,17 +233,32 @@ class Printer:
             Variable(f"#{len(self.in_use)}.{k}", x.sort) for k, x in enumerate(term.variables)
         )
         if is_whole_array(whole := call(term, *unseen), unseen):
-            return replace(self, in_use=self.in_use | set(unseen), dropped=unseen).show(whole)
+            return replace(self, in_use=self.in_use | set(unseen), dropped=unseen, size=None).show(
+                whole
+            )
         taken, indices = set(self.in_use | term.free), []
         for variable in term.variables:
             indices.append(_new_name(variable, taken))
             taken.add(indices[-1])
-        inner, body = replace(self, in_use=frozenset(taken), dropped=()), call(term, *indices)
+        inner, body = (
+            replace(self, in_use=frozenset(taken), dropped=(), size=None),
+            call(term, *indices),
+        )
         if len(indices) == 1 and body.sort != FORMULA and body.free.isdisjoint(indices):
             ones = self.style.plain("𝟏")
+            ones = (
+                ones
+                if self.size is None
+                else self.style.entry(ones, [inner.loose(self.size)], True)
+            )
             scale = inner.at(body, Level.PRODUCT) + self.style.times(True)
             return (ones, Level.ATOM) if body == Number(1) else (scale + ones, Level.PRODUCT)
-        arrow = ", ".join(map(inner.loose, indices)) + self.style.plain(" ↦ ")
+        within = (
+            ""
+            if self.size is None
+            else self.style.plain(" ∈ ") + inner.extent(Number(1), self.size)
+        )
+        arrow = ", ".join(map(inner.loose, indices)) + within + self.style.plain(" ↦ ")
         return self.style.bracket(arrow + inner.loose(body)), Level.ATOM
 
     def application(self, head: Term, arguments: Sequence[Term]) -> Printed:
@@ -251,14 +266,18 @@ class Printer:
             arguments = arguments[: -len(self.dropped)]
         if isinstance(head, Abbreviation):
             shown = notation_slots(head)
-            printed = self.template(head.notation, arguments, head.sort.gives)  # type: ignore[union-attr]
+            hidden = arguments[: hidden_slots(head)]
+            sized = replace(self, size=hidden[0] if len(hidden) == 1 else None)
+            printed = sized.template(head.notation, arguments, head.sort.gives)  # type: ignore[union-attr]
             arguments = arguments[shown:]
         else:
             printed = self.show(head)
         if not arguments:
             return printed
         stem, _, subscript = getattr(head, "name", "").partition("_")
-        is_label = subscript.isalpha() and subscript not in (other.name for other in self.in_use)
+        is_label = subscript.isalpha() and subscript not in (
+            x.name for x in self.in_use if x.sort == INTEGER
+        )
         if is_label and not self.style.inline:
             indices = [self.style.plain(subscript), *map(self.loose, arguments)]
             return self.style.entry(self.style.name(stem), indices, True), Level.ATOM
@@ -302,6 +321,11 @@ class Printer:
 def notation_slots(abbreviation: Abbreviation) -> int:
     """How many arguments the notation stands for. The rest are indices."""
     return max(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=-1) + 1
+
+
+def hidden_slots(abbreviation: Term) -> int:
+    """How many arguments come before the first that the notation shows. They are sizes."""
+    return min(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=0)  # type: ignore[attr-defined]
 
 
 def is_chain(formula: Term) -> bool:

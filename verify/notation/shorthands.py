@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..logic.substitution import call
-from ..logic.terms import FORMULA, REAL, Abbreviation, Family, Lambda, Term, Variable
+from ..logic.terms import FORMULA, Abbreviation, Lambda, Term, Variable
 from .arrays import Operand, received, symbol_name, term_of
+from .legibility import hidden_sizes
 from .printer import is_whole_array
+from .structure import is_abbreviated
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +48,8 @@ def shorthand(name: str, meaning: Operand) -> Shorthand:
     u² ≥ 0
     """
     term = term_of(meaning)
-    sort = Family(term.sort.takes, REAL) if isinstance(term.sort, Family) else term.sort
     return Shorthand(
-        Variable(symbol_name(name), sort), term, getattr(received(meaning), "shape", ())
+        Variable(symbol_name(name), term.sort), term, getattr(received(meaning), "shape", ())
     )
 
 
@@ -69,11 +70,22 @@ def shortened(term: Term, shorthands: Sequence[Shorthand]) -> Term:
                 call(each.name, *indices, *term.args[: len(rest)]) if each.indices else each.name
             )
             return Lambda(*term.args[:-1], entry) if rest else entry
+    if is_abbreviated(term) and (sizes := hidden_sizes(term)):  # which a name must not change
+        shorthands = [
+            x for x in shorthands if not x.sizes or x.sizes[-1] in sizes or not _is_operand(x, term)
+        ]
     if isinstance(term, Lambda):
         bound = {variable.name for variable in term.variables}
         visible = [x for x in shorthands if not bound & {v.name for v in (x.name, *x.meaning.free)}]
         return Lambda(*term.variables, shortened(term.body, visible))
     return type(term)(*(shortened(x, shorthands) for x in term.args)) if term.args else term
+
+
+def _is_operand(shorthand: Shorthand, use: Term) -> bool:
+    arrays = (x for x in use.args[1:] if isinstance(x, Lambda))
+    return any(
+        _matches(shorthand.entry, x.body, dict.fromkeys(shorthand.indices), {}) for x in arrays
+    )
 
 
 def _matches(

@@ -80,7 +80,10 @@ def read_results(folder: Path) -> Json:
         ids = [row["id"] for row in results["claims"]]
         require(0 < len(ids) == len(set(ids)), "it needs one row per claim")
         for name in dict(results["sha256"]):
-            require(bool(re.fullmatch(r"(notes/)?\w[^/\\]*", name)), "a file's name is malformed")
+            require(
+                bool(re.fullmatch(r"(notes/|lemmas/)?\w[^/\\]*", name)),
+                "a file's name is malformed",
+            )
     except (Rejected, LookupError, OSError, TypeError, ValueError, RecursionError) as error:
         raise BadInput(f"{folder / 'results.json'} is not a list of results: {error}") from error
     return results

@@ -126,6 +126,7 @@ class PageContext:
             if not each.adds_nothing_to(self.introduced.get(each.variable.name))
         ]
         self.introduced |= {each.variable.name: each for each in new}
+        self.told |= dict.fromkeys(each.variable.name for each in found)
         return new
 
     def meaning(self, name: str) -> str:
@@ -140,8 +141,11 @@ class PageContext:
 
     def shorthands(self, view: StatementView, terms: Sequence[Term]) -> list[tuple[Term, Term]]:
         """Likewise each shorthand in the terms, and its meaning."""
-        pairs = ((each.shown[0], meaning) for each, meaning in view.meanings(terms))
-        return [(name, meaning) for name, meaning in pairs if self._is_new(name, (meaning,))]
+        found = view.meanings(terms)
+        new = [(x, meaning) for x, meaning in found if self._is_new(x.name.name, (meaning,))]
+        for each, _ in found:
+            self.introduced.pop(each.name.name, None)
+        return [(each.shown[0], meaning) for each, meaning in new]
 
     def notation(self, view: StatementView | None, terms: Sequence[Term]) -> list[Link]:
         """A link to the definition of each abbreviation in the terms, or in their shorthands."""

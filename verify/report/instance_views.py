@@ -131,7 +131,8 @@ class InstanceView:
                     if each.sizes:
                         places = product(*(span(1, value(size, self.env)) for size in each.sizes))
                         found = Entries((at, found(*at)) for at in places)
-                    yield from _values(each.name, found, each.sizes[-2:-1] == each.sizes[-1:])  # type: ignore[arg-type]
+                    named = _values(each.name, found, each.sizes[-2:-1] == each.sizes[-1:])
+                    yield from (row._replace(name="") for row in named)
             for part in dict.fromkeys(_abbreviated_parts(relation)):
                 with suppress(Undefined, KeyError):
                     yield Value(Formula(str(part), latex(part)), _number(value(part, env)))
@@ -194,7 +195,8 @@ def _values(
         return
     axes = [sorted(set(indices)) for indices in zip(*found, strict=True)]
     is_long = len(axes) == 1 and len(found) > 2 * len(list(groupby(sorted(found), found.get))) + 1
-    if (len(axes) == 1 and not is_long) or (len(axes) == 2 and is_square):
+    from_one = all(axis == list(range(1, len(axis) + 1)) for axis in axes)
+    if from_one and ((len(axes) == 1 and not is_long) or (len(axes) == 2 and is_square)):
         rows = [[found.get((*i, j)) for j in axes[-1]] for i in product(*axes[:-1])]
         cells = [
             [Formula("·", r"\cdot ") if x is None else _number(x) for x in row] for row in rows
@@ -209,11 +211,9 @@ def _values(
         for each in axes[:1]
         for i in each
     }
-    for _, run in groupby(slices, lambda i: sorted(slices[i].items())):
-        first, *others = run
-        yield from _values(
-            variable,
-            slices[first],
-            is_square,
-            (*leading, f"{first}…{others[-1]}" if others else str(first)),
-        )
+    for _, run in groupby(
+        enumerate(slices), lambda at: (at[1] - at[0], sorted(slices[at[1]].items()))
+    ):
+        first, *others = (i for _, i in run)
+        place = f"{first}…{others[-1]}" if others else str(first)
+        yield from _values(variable, slices[first], is_square, (*leading, place))

@@ -17,6 +17,7 @@ from ..logic.terms import (
     Lambda,
     Le,
     Number,
+    Relation,
     Term,
     Variable,
 )
@@ -88,7 +89,16 @@ class StatementView:
         self.whole = abridged(formula, self.wording.stated_as)
 
     def short(self, term: Term) -> Term:
-        return shortened(term, self.wording.shorthands)
+        return substitute(shortened(term, self.wording.shorthands), self._apart)
+
+    @cached_property
+    def _apart(self) -> dict[Variable, Term]:
+        """An array is put in brackets if an entry, such as v₁, would look like another variable."""
+        parts = subterms([self.formula], in_definitions=False)
+        names = {x.name for x in parts if isinstance(x, Variable)}
+        entries = (x for x in parts if isinstance(x, Apply) and isinstance(x.first, Variable))
+        alike = {x.first for x in entries if f"{x.first.name}_{x.second}" in names}
+        return {x: Variable(f"[{x.name}]", x.sort) for x in alike}
 
     @property
     def in_full(self) -> Term:
@@ -133,9 +143,17 @@ class StatementView:
         return sorted(found, key=lambda pair: self.wording.shorthands.index(pair[0]))
 
     def _meaning(self, shorthand: Shorthand) -> Term:
-        return shortened(
-            shorthand.shown[1], [x for x in self.wording.shorthands if x is not shorthand]
-        )
+        """In the other shorthands; but not in one for the whole of it, or one that has its indices."""
+        meaning, indices = shorthand.shown[1], {x.name for x in shorthand.indices}
+        others = [
+            x for x in self.wording.shorthands if indices.isdisjoint(v.name for v in x.meaning.free)
+        ]
+        parts = [x for x in others if not _is_name(shortened(shorthand.entry, [x]), x)]
+        return substitute(shortened(meaning, parts), self._apart)
+
+
+def _is_name(term: Term, shorthand: Shorthand) -> bool:
+    return shorthand.name in (term, *term.args[:1]) and isinstance(term, Variable | Apply)
 
 
 def integers(variables: Iterable[Variable]) -> list[Variable]:
@@ -152,8 +170,14 @@ def clauses(formula: Term) -> list[Term]:
 
 def _is_simple(clause: Term) -> bool:
     inside = subterms([clause], in_definitions=False)
-    return len(inside) < 14 and not any(
-        isinstance(x, Lambda) or (x in clause.free and isinstance(x.sort, Family)) for x in inside
+    is_bound = isinstance(clause, Relation) or is_chain(clause)
+    return (
+        is_bound
+        and len(inside) < 14
+        and not any(
+            isinstance(x, Lambda) or (x in clause.free and isinstance(x.sort, Family))
+            for x in inside
+        )
     )
 
 

@@ -143,7 +143,8 @@ class Description:
     false only by a slip of the pen. `replaced_by` has the ids of claims that mend or sharpen it. A
     claim with no parts may be cited from its `source`.
 
-    The errata say what else a fault `touches`. A `new` result is not the paper's own. `letters` says
+    The errata give what is `quoted` of the paper, and what else a fault `touches`.
+    A `new` result is not the paper's own. `letters` says
     what variables stand for, by their names.
     """
 
@@ -155,6 +156,7 @@ class Description:
     replaced_by: Sequence[str] = ()
     slip: bool = False
     source: str = ""
+    quoted: str = ""
     touches: str = ""
     new: bool = False
     letters: Mapping[str, str] = field(default_factory=dict)

@@ -92,7 +92,7 @@ class Statement:
         usable, names = list[Shorthand](), {variable.name for variable in self.variables}
         for each in offered:
             is_new = each.name.name not in names and each.meaning not in (x.meaning for x in usable)
-            if is_new and each.meaning.free <= set(self.variables):
+            if is_new and all(x.free <= set(self.variables) for x in (each.meaning, *each.sizes)):
                 usable.append(each)
                 names.add(each.name.name)
         return Wording([(x.assumed, x.remark) for x in self.given if x.remark], usable)
