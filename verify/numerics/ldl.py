@@ -34,3 +34,18 @@ def ldl(
         elif not tolerance and any(row[k:]):
             return None
     return squares
+
+
+def negative_direction(matrix: Sequence[Sequence[fmpq]]) -> list[fmpq]:
+    """For a symmetric matrix that is not PSD, a vector at which its form is negative."""
+    (pivot, *row), *others = matrix
+    vector = [fmpq(0)] * len(row)
+    if pivot < 0:
+        return [fmpq(1), *vector]
+    if pivot == 0 and any(row):
+        k = next(k for k, entry in enumerate(row) if entry)
+        vector[k] = fmpq(1)
+        return [-(others[k][k + 1] + 1) / (2 * row[k]), *vector]
+    ratios = [entry / (pivot or 1) for entry in row]
+    vector = negative_direction([[a - x[0] * b for a, b in zip(x[1:], ratios, strict=True)] for x in others])
+    return [-sum(map(fmpq.__mul__, ratios, vector)), *vector]

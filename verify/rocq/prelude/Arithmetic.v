@@ -1,7 +1,8 @@
 (* One step of arithmetic: a relation is a weighted sum of others, as polynomials. It is decided by
    computing, and [by_weights] proves that the computation is right. *)
 
-Require Import Basics List QArith Qreals Lra.
+From Report.prelude Require Import Vocabulary.
+Require Import List QArith Qreals Lra.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -96,9 +97,9 @@ Fixpoint given (facts : list (expression * comparison_of)) (goal : Prop) : Prop 
 Fixpoint knowing (equations : list (N * expression)) (goal : Prop) : Prop :=
   match equations with [] => goal | (k, e) :: rest => atom k = value e -> knowing rest goal end.
 
-Let product (m : monomial) := fold_right (fun k x => atom k * x) 1 m.
-Let total (p : polynomial) := fold_right (fun t x => Q2R (snd t) * product (fst t) + x) 0 p.
-Let agrees (known : N -> polynomial) := forall k, total (known k) = atom k.
+Definition product (m : monomial) := fold_right (fun k x => atom k * x) 1 m.
+Definition total (p : polynomial) := fold_right (fun t x => Q2R (snd t) * product (fst t) + x) 0 p.
+Definition agrees (known : N -> polynomial) := forall k, total (known k) = atom k.
 
 Lemma with_atom_value k m : product (with_atom k m) = atom k * product m.
 Proof. induction m; simpl; [|destruct (N.leb k a); simpl; [|rewrite IHm]]; ring. Qed.
@@ -112,9 +113,9 @@ Qed.
 Lemma with_term_value m c p : total (with_term m c p) = Q2R c * product m + total p.
 Proof.
   induction p as [|[n d] rest IH]; cbn [with_term]; [reflexivity|].
-  destruct (is_same m n) eqn:E; cbn -[Qred Qplus].
+  destruct (is_same m n) eqn:E; unfold total in *; cbn [fold_right fst snd].
   - rewrite (is_same_equal _ _ E), (Qeq_eqR _ _ (Qred_correct _)), Q2R_plus. ring.
-  - fold (total (with_term m c rest)) (total rest). rewrite IH. ring.
+  - rewrite IH. ring.
 Qed.
 
 Lemma with_multiple_value m c p q :

@@ -1,6 +1,7 @@
 (* What a counterexample needs: arrays from tables, ranges written out, and rational bounds. *)
 
-Require Import Basics Rules List QArith Qreals Qround Qminmax Lra Lia.
+From Report.prelude Require Import Vocabulary Rules.
+Require Import List QArith Qreals Qround Qminmax Lra Lia.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -25,7 +26,7 @@ Lemma entry_is_integer table place :
   forallb (fun row => Pos.eqb (Qden (snd row)) 1) table = true -> integer (entry table place).
 Proof.
   unfold entry. induction table as [|[other [z d]] rest IH]; simpl; [intro; apply integer_number|].
-  intro H. apply andb_prop in H as [D H]. apply Pos.eqb_eq in D as ->.
+  intro H. apply andb_prop in H as [D H]. destruct d; try easy.
   destruct (list_eq_dec _ _ _); [apply integer_number | auto].
 Qed.
 
@@ -98,14 +99,16 @@ Proof.
 Qed.
 
 Lemma inverse_between {a b x} l u : between a b x ->
-  (0 ≺ a && 0 ≼ l || b ≺ 0 && u ≼ 0) && (l * b) ≼ 1 && 1 ≼ (u * a) && 0 ≺ a ||
-  b ≺ 0 && u ≼ 0 && 1 ≼ (l * b) && (u * a) ≼ 1 = true -> between l u (/ x).
+  (0 ≺ a || b ≺ 0) && (l * b * b) ≼ b && a ≼ (u * a * a) = true -> between l u (/ x).
 Proof.
-  in_reals; try lra; assert (x * / x = 1) by (field; lra).
-  - assert (0 < / x) by nra. assert (0 < Q2R u) by nra.
-    assert (Q2R l * x <= 1 <= Q2R u * x) by nra. nra.
-  - assert (/ x < 0) by nra. assert (Q2R l < 0) by nra.
-    assert (Q2R u * x <= 1 <= Q2R l * x) by nra. nra.
+  assert (reciprocal : forall c, c <> 0 -> / c * c * c = c) by (intros; now field).
+  assert (falls : forall c d, 0 < c * d -> c <= d -> / d <= / c).
+  { intros c d P L. assert (c <> 0 /\ d <> 0) as [] by (split; intros ->; lra).
+    apply Rmult_le_reg_r with (c * d); [exact P|]. now field_simplify. }
+  in_reals; pose (reciprocal (Q2R a) ltac:(lra)); pose (reciprocal (Q2R b) ltac:(lra));
+  pose (falls (Q2R a) x ltac:(nra) ltac:(lra)); pose (falls x (Q2R b) ltac:(nra) ltac:(lra));
+  assert (Q2R l <= / Q2R b) by (apply Rmult_le_reg_r with (Q2R b * Q2R b); nra);
+  assert (/ Q2R a <= Q2R u) by (apply Rmult_le_reg_r with (Q2R a * Q2R a); nra); lra.
 Qed.
 
 Lemma root_between {a b x} l u : between a b x ->
@@ -119,9 +122,8 @@ Proof. unfold Rmax. in_reals; destruct (Rle_dec x y); lra. Qed.
 Lemma ceiling_between {a b x} l u : between a b x ->
   l ≼ inject_Z (Qceiling a) && inject_Z (Qceiling b) ≼ u = true -> between l u (ceiling x).
 Proof.
-  destruct (integer_ceiling x) as [z Z]. pose (by_ceiling x) as near. rewrite Z in *.
-  pose (Qlt_Rlt _ _ (Qceiling_lt a)) as A. pose (Qle_Rle _ _ (Qle_ceiling b)) as B.
-  clearbody A B near. in_reals.
+  destruct (integer_ceiling x) as [z Z]. pose proof (by_ceiling x) as near. rewrite Z in *.
+  pose proof (Qlt_Rlt _ _ (Qceiling_lt a)). pose proof (Qle_Rle _ _ (Qle_ceiling b)). in_reals.
   assert (low : (Qceiling a - 1 < z)%Z) by (apply lt_IZR; lra).
   assert (high : (z < Qceiling b + 1)%Z) by (apply lt_IZR; rewrite plus_IZR; lra).
   assert (IZR (Qceiling a) <= IZR z <= IZR (Qceiling b)) by (split; apply IZR_le; lia). lra.

@@ -1,6 +1,7 @@
 (* The checker's axioms, as lemmas; and the laws of sums on which its normal form rests. *)
 
-Require Import Basics Lra Lia Classical FunctionalExtensionality.
+From Report.prelude Require Import Vocabulary.
+Require Import Lra Lia Classical FunctionalExtensionality.
 
 Lemma floor_of_integer z : Int_part (IZR z) = z.
 Proof.
