@@ -1,10 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lint lowest
+.PHONY: report rocq test lint lowest
 
 report: .venv/installed
 	$(BIN)/python -m verify all
+
+# Rocq checks every PASS and FAIL in reports/. It needs Debian's package `coq`.
+rocq: .venv/installed
+	@command -v coqc >/dev/null || { echo 'Rocq is not installed: apt-get install coq'; exit 1; }
+	$(BIN)/python -m verify rocq reports --out build/rocq
 
 test: .venv/installed
 	$(BIN)/python -m pytest -n auto

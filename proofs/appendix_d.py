@@ -316,13 +316,14 @@ def dropping_the_labels() -> None:
     derive(p > 0, by=derive(Log(m) > 0))
     know(powers.is_defined)
     flipped = tabulate({i: n}, sigma[s, i] * own_labels[i])
-    have(
-        Eq(mean(r_norm(phi, flipped)), mean(r_norm(phi, sigma[s]))),
-        by=_flipping(own_labels) * (1 / N),
-    )
-    with fix(t, m):
-        moments = (
-            mean((sigma[s].T @ K @ sigma[s]) ** p)
-            for K in (unlabelled[t], gram(phi[t], own_labels))
+    with suppose(for_any=[phi]):
+        have(
+            Eq(mean(r_norm(phi, flipped)), mean(r_norm(phi, sigma[s]))),
+            by=_flipping(own_labels) * (1 / N),
         )
-        have(Eq(*moments), by=_flipping_in_form(own_labels) * (1 / N))
+        with fix(t, m):
+            moments = (
+                mean((sigma[s].T @ K @ sigma[s]) ** p)
+                for K in (unlabelled[t], gram(phi[t], own_labels))
+            )
+            have(Eq(*moments), by=_flipping_in_form(own_labels) * (1 / N))

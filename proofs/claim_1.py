@@ -10,7 +10,8 @@ from verify.library.svm import SVM, hard_margin, j, m, n, t
 from . import appendix_b
 from .appendix_b import LABEL_LENGTH, length
 from .kernel_sums import MANY_KERNELS, Ks, combined, sum_of_q
-from .theorem_2 import THIRD, theorem_2
+from .theorem_2 import theorem_2
+from .theorem_3_tree import THIRD
 
 b, c, last = integer("b"), integer("c"), length - 1
 nodes, weights = array("T", length, two_to(length), n, n), array("tau", length, two_to(length), n)

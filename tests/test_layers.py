@@ -12,7 +12,7 @@ import pytest
 from tests.helpers import ROOT
 
 LAYERS = """__init__ errors time_limit worker numerics logic notation results tactics convex library
-search svm crosschecks claims report recheck conjecture data authoring cli __main__""".split()  # noqa: SIM905
+search svm crosschecks claims report recheck rocq conjecture data authoring cli __main__""".split()  # noqa: SIM905
 SOURCES = sorted((ROOT / "verify").rglob("*.py"))
 TREES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_bytes())

@@ -104,7 +104,7 @@ def test_a_line_names_the_lines_and_the_lemmas_that_it_uses_and_each_lemma_has_a
     @claim.proves(given=y >= 2, shows=y + 1 <= y**2 + 1)
     def proof():
         """The idea."""
-        have(y >= 0)
+        have(y**4 >= 0)
         have(y <= y**2, by=below_square(y))
         have(y + 1 <= y**2 + 1)
 

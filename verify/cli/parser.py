@@ -15,6 +15,7 @@ from .loading import BUNDLED
 
 MAX_DIGITS = 10_000
 CONJECTURE_SECONDS = 20
+ROCQ_SECONDS = 900
 SYNTAX = """syntax:
   q(K1 + 2*K2)   αᵀKα of the hard-margin SVM; a kernel's name starts with K
   q(K1, C=1/2)   the same with slack, and l1(K1, C=1/2) is ‖α‖₁
@@ -101,6 +102,15 @@ def _recheck_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--statements", action="store_true", help=summary)
 
 
+def _rocq_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "folder", metavar="REPORT_DIR", type=Path, help="a folder that --out wrote"
+    )
+    summary = "write the Rocq project here"
+    command.add_argument("--out", type=Path, required=True, metavar="DIR", help=summary)
+    add_time_limit(command, ROCQ_SECONDS)
+
+
 def _in(module: str, function: str) -> Callable[[argparse.Namespace], int]:
     return lambda options: getattr(import_module(f".{module}", __package__), function)(options)
 
@@ -143,6 +153,13 @@ COMMANDS = [
         "reports",
         _recheck_options,
         _in("rechecking", "recheck"),
+    ),
+    Command(
+        "rocq",
+        "have the Rocq proof assistant check a report's verdicts",
+        "reports --out build/rocq",
+        _rocq_options,
+        _in("exporting", "rocq"),
     ),
 ]
 

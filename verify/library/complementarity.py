@@ -4,7 +4,7 @@ The proof is by induction on the size, and needs no limit and no completeness of
 abbreviation here shows its size, since one matrix is used at two sizes.
 """
 
-from ..logic.terms import FALSE, And, Implies, Term
+from ..logic.terms import FALSE, And, Implies, Term, as_term
 from ..notation.abbreviations import Eq, exists, for_all, psd
 from ..notation.arrays import Array, Definition, array, each, integer, real, summation, tabulate
 from ..tactics.facts import Fact, Hypothesis
@@ -299,7 +299,7 @@ def bounded_has_kkt_point() -> None:
     with suppose(for_any=[K, b, V]) as empty:
         with fix(i, 0):
             derive(FALSE)
-        derive(_has_kkt_point(0 * k), witness=[b])
+        derive(_has_kkt_point(as_term(0)), witness=[b])
     with induction(k, _solvable(k), base=empty) as every:
         with suppose(semidefinite.assumed, bounded.assumed, for_any=[K, b, V]):
             have(leading_block.shows, by=leading_block())

@@ -20,6 +20,7 @@ from .sums import shift, split, unit_picks
 r = integer("r")
 b, c, x, y = map(real, "bcxy")
 u, v, z, G = array("u", n), array("v", n), array("z", n), array("G", n, n)
+origin = tabulate({i: n}, 0)
 length = Definition("Q({1}, {2})", [K, u], u.T @ K @ u)  # the squared length, as K measures it
 _near = Hypothesis((x - y) ** 2 <= 8 * b * (x + y))
 
@@ -184,16 +185,16 @@ def next_moment() -> None:
     with fix(s, N) as rows:
         with fix(j, n) as arrived:
             derive(Eq(position[j], sigma[s, j]), by=unit_picks(sigma[s], j, n))
-        same = _same_excess(K, position, sigma[s], 0 * z, allowed, r, arrived)
+        same = _same_excess(K, position, sigma[s], origin, allowed, r, arrived)
         have(
             Eq(
-                excess(K, position, 0 * z, allowed, r),
+                excess(K, position, origin, allowed, r),
                 form ** (r + 1) - (2 * r + 1) * trace(K) * form**r,
             ),
             by=[same, next_power(form, r), traced * ((2 * r + 1) * form**r)],
             why="the walk ends at σ",
         )
-    have(next_moment.shows, by=[shifted_walk(K, steps, r)[0](0 * z), rows])
+    have(next_moment.shows, by=[shifted_walk(K, steps, r)[0](origin), rows])
 
 
 a = array("a", n)

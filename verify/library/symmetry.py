@@ -9,7 +9,7 @@ from ..tactics.facts import Fact, Hypothesis
 from ..tactics.lemma import Lemma
 from ..tactics.steps import by_cases, derive, fix, have, induction, know, suppose
 from .inner_products import identity
-from .moments import u, v, walk, z
+from .moments import origin, u, v, walk, z
 from .reals import from_squares, two_to_doubles
 from .signs import N, cube, i, j, k, n, s, sigma
 from .sums import shift, split, unit_picks
@@ -115,12 +115,12 @@ def flipping_signs(function: Callable[[Array], Term]) -> Lemma:
         ends = []
         for matrix, end in ((steps, flipped), (identity(n), sigma[s])):
             with fix(s, N) as arrived:
-                position = walk(n, sigma[s], matrix, n) + 0 * z
+                position = walk(n, sigma[s], matrix, n) + origin
                 with fix(j, n) as entries:
                     derive(Eq(position[j], end[j]), by=unit_picks(end, j, n))
                 know(congruent(position, end, entries))
             ends.append(arrived)
-        have(shows, by=[every(n)(0 * z), *ends], why="the walks end at the sign vectors")
+        have(shows, by=[every(n)(origin), *ends], why="the walks end at the sign vectors")
 
     flipped = tabulate({i: n}, sigma[s, i] * y[i])
     shows = Eq(summation(s, N, function(flipped)), summation(s, N, function(sigma[s])))

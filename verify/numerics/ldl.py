@@ -47,5 +47,7 @@ def negative_direction(matrix: Sequence[Sequence[fmpq]]) -> list[fmpq]:
         vector[k] = fmpq(1)
         return [-(others[k][k + 1] + 1) / (2 * row[k]), *vector]
     ratios = [entry / (pivot or 1) for entry in row]
-    vector = negative_direction([[a - x[0] * b for a, b in zip(x[1:], ratios, strict=True)] for x in others])
+    vector = negative_direction(
+        [[a - x[0] * b for a, b in zip(x[1:], ratios, strict=True)] for x in others]
+    )
     return [-sum(map(fmpq.__mul__, ratios, vector)), *vector]

@@ -72,6 +72,7 @@ def read_results(folder: Path) -> Json:
     try:
         results = json.loads(read(folder, "results.json"))
         require(results["format"] == FORMAT, f"only format {FORMAT} is known")
+        require("rocq" not in results, "it belongs to a Rocq project; name the report instead")
         require("claims" in results, "it lists no claims; a report on data holds nothing to replay")
         for row in results["claims"]:
             well_formed = all(isinstance(row[name], kind) for name, kind in FIELDS.items())

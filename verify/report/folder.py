@@ -17,6 +17,7 @@ from ..worker import Worker
 
 MANIFEST = "results.json"
 DATA, CLAIMS, WHOLE_PAPER = "data", "some claims", "the whole paper"  # what a report may be on
+ROCQ = "a Rocq project"
 FIRST_RELEASE_MARKS = b"<!-- Written by verify. Edits here", b"<dc:title>Written by verify<"
 
 
@@ -31,11 +32,10 @@ def check_writable(folder: Path, subject: str, names: Iterable[str] = ()) -> dic
         nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
         tempfile.TemporaryFile(dir=nearest).close()
         found, ours = _manifest(folder)
-        gives_way = (found == CLAIMS and subject != DATA) or subject.startswith(found)
+        gives_way = (found == CLAIMS and subject not in (DATA, ROCQ)) or subject.startswith(found)
         if not gives_way:
-            raise BadInput(
-                f"{folder} holds a report on {found}, which this would spoil. Choose another --out."
-            )
+            held = found if found == ROCQ else f"a report on {found}"
+            raise BadInput(f"{folder} holds {held}, which this would spoil. Choose another --out.")
         for name in ("README.md", MANIFEST, *names):
             path = folder / name
             if path.is_symlink() or (path.exists() and digest(path.read_bytes()) != ours.get(name)):

@@ -42,25 +42,40 @@ class Declarations:
 
     def definitions(self) -> str:
         """The file that defines them, each under its notation on the pages."""
-        lines = [comment("The abbreviations in the statements. A size comes before its array."), "From Report Require Import prelude.Vocabulary."]
+        lines = [
+            comment("The abbreviations in the statements. A size comes before its array."),
+            "From Report Require Import prelude.Vocabulary.",
+        ]
         for abbreviation, name in self.names.items():
             variables, body = abbreviation.first.variables, abbreviation.first.body
             inner = Syntax(self.names).binding(variables)
             head = f"Definition {name} {inner.binders(variables)} : {type_of(body.sort)} :="
-            lines += ["", comment(Apply(abbreviation, *variables)), head, _in_lines(inner, body) + "."]
+            lines += [
+                "",
+                comment(Apply(abbreviation, *variables)),
+                head,
+                _in_lines(inner, body) + ".",
+            ]
         return "\n".join(lines) + "\n"
 
     def statement(self, formula: Term, cited: Sequence[tuple[str, Term]] = ()) -> str:
         """A statement, with a line for each hypothesis. What is `cited` comes first, after its source."""
         variables, hypotheses, conclusion = split_statement(formula)
-        lines = [f"  {comment(f'cited: {source}')}\n  ({self.statement(x).strip()}) ->" for source, x in cited]
+        lines = [
+            f"  {comment(f'cited: {source}')}\n  ({self.statement(x).strip()}) ->"
+            for source, x in cited
+        ]
         inner, run = Syntax(self.names), list[str]()
         for variable in variables:  # an integer's premise must follow it at once
             inner = inner.binding([variable])
             premise = integrality(inner.name(variable), variable.sort)
             run.append(f"{inner.name(variable)} : {type_of(variable.sort)}")
             if premise or variable is variables[-1]:
-                lines.append(_wrapped(f"∀ {' '.join(f'({x})' for x in run)}, {premise}{' ->' * bool(premise)}"))
+                lines.append(
+                    _wrapped(
+                        f"∀ {' '.join(f'({x})' for x in run)}, {premise}{' ->' * bool(premise)}"
+                    )
+                )
                 run = []
         lines += [_wrapped(inner.at(hypothesis, AND) + " ->") for hypothesis in hypotheses]
         return "\n".join([*lines, _in_lines(inner, conclusion)])
@@ -74,4 +89,11 @@ def _in_lines(syntax: Syntax, term: Term) -> str:
 
 
 def _wrapped(text: str) -> str:
-    return textwrap.fill(text, 100, initial_indent="  ", subsequent_indent="      ", break_long_words=False, break_on_hyphens=False)
+    return textwrap.fill(
+        text,
+        100,
+        initial_indent="  ",
+        subsequent_indent="      ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -11,7 +11,24 @@ from itertools import count, permutations
 
 from ..logic.normal import MAX_WRITTEN_OUT, Range, normal, normalise
 from ..logic.substitution import call, head_form, index_for, substitute, unfold
-from ..logic.terms import INTEGER, Add, And, Apply, Eq, Implies, Inverse, Lambda, Largest, Mul, Number, Relation, Sum, Term, Variable, as_term
+from ..logic.terms import (
+    INTEGER,
+    Add,
+    And,
+    Apply,
+    Eq,
+    Implies,
+    Inverse,
+    Lambda,
+    Largest,
+    Mul,
+    Number,
+    Relation,
+    Sum,
+    Term,
+    Variable,
+    as_term,
+)
 from ..notation.structure import is_abbreviated
 from .polynomials import Arithmetic, Known, chained
 from .script import CannotExport, unnamed
@@ -61,9 +78,15 @@ class NormalForms(Arithmetic):
             single = Sum(Lambda(i, inside), low, high)
             merged = normalise(single)
             equation = self.script.lemma(Eq(single, merged), partial(self._merged, single, merged))
-            proof = f"(sum_is_linear {at(outside)} {at(single.first)} {at(merged)} {equation} {proof})"
+            proof = (
+                f"(sum_is_linear {at(outside)} {at(single.first)} {at(merged)} {equation} {proof})"
+            )
             summand, total = outside * inside + summand, outside * merged + total
-        return chained(self._under_range("Sum", term, Sum(Lambda(i, summand), low, high)), proof, self.equal(total, form))
+        return chained(
+            self._under_range("Sum", term, Sum(Lambda(i, summand), low, high)),
+            proof,
+            self.equal(total, form),
+        )
 
     def _merged(self, term: Term, form: Term) -> str:
         """Two sums of products are equal if, as sums over a box, they differ in their indices' order."""
@@ -74,7 +97,12 @@ class NormalForms(Arithmetic):
             fits = all(mine[1:] == theirs[1:] for mine, theirs in zip(order, wanted, strict=True))
             if fits and normal(renamed := substitute(body, renaming)) == normal(product):
                 exchanges = self._exchanged(ranges, order, body)
-                return chained(proof, *exchanges, self._under(wanted, self.equal(renamed, product)), f"(eq_sym {back})")
+                return chained(
+                    proof,
+                    *exchanges,
+                    self._under(wanted, self.equal(renamed, product)),
+                    f"(eq_sym {back})",
+                )
         raise CannotExport(f"no order of its indices makes {term} into {form}")
 
     def _over_a_box(self, term: Term) -> tuple[list[Range], Term, str]:
@@ -91,11 +119,15 @@ class NormalForms(Arithmetic):
             entry = call(inner.first, index)
             if factors:
                 inside = f"(factor_goes_inside {at(Mul(*factors))} {' '.join(map(at, inner.args))})"
-                proofs.append(self._under(ranges, chained(self.equal(body, Mul(*factors) * inner), inside)))
+                proofs.append(
+                    self._under(ranges, chained(self.equal(body, Mul(*factors) * inner), inside))
+                )
             ranges.append((index, inner.second, inner.third))
             body = Mul(*factors) * entry if factors else entry
 
-    def _exchanged(self, ranges: Sequence[Range], order: Sequence[Range], body: Term) -> Iterator[str]:
+    def _exchanged(
+        self, ranges: Sequence[Range], order: Sequence[Range], body: Term
+    ) -> Iterator[str]:
         """The exchanges of neighbouring sums that bring the ranges into this order."""
         at, ranges = self.script.at, list(ranges)
         for place, wanted in enumerate(order):
@@ -104,7 +136,10 @@ class NormalForms(Arithmetic):
                 for index, low, high in reversed(ranges[k + 2 :]):
                     inside = Sum(Lambda(index, inside), low, high)
                 (i, *outer), (j, *inner) = ranges[k : k + 2]
-                yield self._under(ranges[:k], f"(sums_exchange {' '.join(map(at, (Lambda(i, j, inside), *outer, *inner)))})")
+                yield self._under(
+                    ranges[:k],
+                    f"(sums_exchange {' '.join(map(at, (Lambda(i, j, inside), *outer, *inner)))})",
+                )
                 ranges[k : k + 2] = ranges[k + 1], ranges[k]
 
     def _under(self, ranges: Sequence[Range], proof: str) -> str:
@@ -120,7 +155,10 @@ class NormalForms(Arithmetic):
         mine, theirs = head_form(have), head_form(want)
         if unnamed(mine) == unnamed(theirs):
             return proof
-        implication = self.script.lemma(Implies(have, want), lambda: f"fun _h : {self.script.at(have)} => {self._converted(mine, theirs)}")
+        implication = self.script.lemma(
+            Implies(have, want),
+            lambda: f"fun _h : {self.script.at(have)} => {self._converted(mine, theirs)}",
+        )
         return f"({implication} {proof})"
 
     def _converted(self, have: Term, want: Term) -> str:
@@ -129,13 +167,17 @@ class NormalForms(Arithmetic):
             return self.weighted_sum(want, [(as_term(1), have, "_h")])
         if isinstance(have, And):
             pairs = enumerate(zip(have.args, want.args, strict=True))
-            return conjunction([self.restated(projection("_h", k, len(have.args)), *pair) for k, pair in pairs])
+            return conjunction(
+                [self.restated(projection("_h", k, len(have.args)), *pair) for k, pair in pairs]
+            )
         if isinstance(have, Implies):
             conclusion = f"(_h {self.restated('_p', want.first, have.first)})"
-            return f"fun _p : {self.script.at(want.first)} => {self.restated(conclusion, have.second, want.second)}"
+            body = self.restated(conclusion, have.second, want.second)
+            return f"fun _p : {self.script.at(want.first)} => {body}"
         x = index_for(have.first, have.free | want.free)
         binders, arguments = self.script.with_integrality([x])
-        return f"fun {binders} => {self.restated(f'(_h {arguments})', call(have.first, x), call(want.first, x))}"
+        body = self.restated(f"(_h {arguments})", call(have.first, x), call(want.first, x))
+        return f"fun {binders} => {body}"
 
 
 def _factors(term: Term) -> Iterator[Term]:

@@ -11,16 +11,34 @@ from flint import arb, fmpq
 from ..logic.certificate import Entries
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import unfold
-from ..logic.terms import INTEGER, Add, Apply, Ceiling, Eq, Exp, Inverse, Largest, Max, Mul, Number, Power, Sqrt, Sum, Term, Variable, as_term
+from ..logic.terms import (
+    Add,
+    Apply,
+    Ceiling,
+    Eq,
+    Exp,
+    Family,
+    Inverse,
+    Largest,
+    Max,
+    Mul,
+    Number,
+    Power,
+    Sqrt,
+    Sum,
+    Term,
+    Variable,
+    as_term,
+)
 from ..logic.values import OPERATIONS, Undefined
 from ..notation.structure import is_abbreviated, written_out
 from ..numerics.precision import working_precision
 from .polynomials import Arithmetic, Known, chained, expanded, letters
-from .script import CannotExport, Script, proved, unnamed
+from .script import CannotExport, Script, unnamed
 from .syntax import integrality
 
 
-class Enclosure(NamedTuple):
+class Between(NamedTuple):
     """Rational bounds on a term, and the proof that it is `between` them."""
 
     low: fmpq
@@ -44,12 +62,20 @@ class Evaluation(Arithmetic):
     def array(self, like: Variable, entries: Mapping[tuple[int, ...], fmpq]) -> Variable:
         """A new constant of the variable's sort, with these entries."""
         script, name = self.script, f"_a{len(self.script.constants)}"
-        variable, places = Variable(f"{like.name}@{name}", like.sort), [f"x{k}" for k, _ in enumerate(like.sort.takes)]  # type: ignore[union-attr]
-        rows = "; ".join(f"({_integers(at)}, {rational(fmpq(x))})" for at, x in sorted(entries.items()))
+        assert isinstance(like.sort, Family)
+        variable = Variable(f"{like.name}@{name}", like.sort)
+        places = [f"x{k}" for k, _ in enumerate(like.sort.takes)]
+        rows = "; ".join(
+            f"({_integers(at)}, {rational(fmpq(x))})" for at, x in sorted(entries.items())
+        )
         script.lines.append(f"Definition {name}_table : list (list Z * Q) := [{rows}].")
-        script.lines.append(f"Definition {name} ({' '.join(places)} : R) := entry {name}_table [{'; '.join(places)}].")
+        script.lines.append(
+            f"Definition {name} ({' '.join(places)} : R) := entry {name}_table [{'; '.join(places)}]."
+        )
         if premise := integrality(name, like.sort):
-            script.lines.append(f"Lemma _i{name} : {premise}. Proof. intros. now apply entry_is_integer. Qed.")
+            script.lines.append(
+                f"Lemma _i{name} : {premise}. Proof. intros. now apply entry_is_integer. Qed."
+            )
         script.constants[variable], self.arrays[variable] = name, Entries(entries)
         return variable
 
@@ -67,7 +93,10 @@ class Evaluation(Arithmetic):
     def known(self, letter: Term) -> Known | None:
         if (key := unnamed(letter)) not in self._known:
             found = self._evaluated(letter)
-            self._known[key] = found and (found[0], self.script.lemma(Eq(letter, found[0]), lambda: found[1]))
+            self._known[key] = found and (
+                found[0],
+                self.script.lemma(Eq(letter, found[0]), lambda: found[1]),
+            )
         return self._known[key]
 
     def _evaluated(self, term: Term) -> Known | None:
@@ -82,7 +111,9 @@ class Evaluation(Arithmetic):
             if term.first not in self.arrays:
                 return None if entry == term else (entry, self.congruent(term, entry))
             looked_up = f"(entry_is {self.script.name(term.first)}_table {_integers(at)})"
-            return as_term(self.arrays[term.first].get(at, 0)), chained(self.congruent(term, entry), looked_up)
+            return as_term(self.arrays[term.first].get(at, 0)), chained(
+                self.congruent(term, entry), looked_up
+            )
         low, high, proof = self._of_function(term)
         return (Number(low), f"(pinned _ _ {proof})") if low == high else None
 
@@ -96,57 +127,73 @@ class Evaluation(Arithmetic):
             return self.written_out(term, self.integer(term.third - term.second + 1))
         return None
 
-    def enclosed(self, term: Term) -> Enclosure:
+    def enclosed(self, term: Term) -> Between:
         """Bounds on a term that has no unknown."""
         if not (exact := self.value(term)).degree:
             found = fmpq(exact.constant)
-            return Enclosure(found, found, f"(exactly {rational(found)} _ {self.equal(term, Number(found))})")
+            return Between(
+                found, found, f"(exactly {rational(found)} _ {self.equal(term, Number(found))})"
+            )
         if isinstance(term, Add | Mul):
             combined = self._of_sum if isinstance(term, Add) else self._of_product
             return reduce(combined, map(self.enclosed, term.args))
         if opened := self._opened(term):
             low, high, proof = self.enclosed(opened[0])
-            return Enclosure(low, high, f"(of_equal {opened[1]} {proof})")
+            return Between(low, high, f"(of_equal {opened[1]} {proof})")
         return self._of_function(term)
 
-    def _of_sum(self, x: Enclosure, y: Enclosure) -> Enclosure:
+    def _of_sum(self, x: Between, y: Between) -> Between:
         return self._by("sum_between", x.low + y.low, x.high + y.high, x, y)
 
-    def _of_product(self, x: Enclosure, y: Enclosure) -> Enclosure:
+    def _of_product(self, x: Between, y: Between) -> Between:
         corners = [a * b for a in x[:2] for b in y[:2]]
         return self._by("product_between", min(corners), max(corners), x, y)
 
-    def _of_function(self, term: Term) -> Enclosure:
+    def _of_function(self, term: Term) -> Between:
         x, *others = map(self.enclosed, term.args)
         if isinstance(term, Max):
-            return self._by("maximum_between", max(x.low, others[0].low), max(x.high, others[0].high), x, *others)
+            return self._by(
+                "maximum_between",
+                max(x.low, others[0].low),
+                max(x.high, others[0].high),
+                x,
+                *others,
+            )
         if isinstance(term, Inverse) and x.low * x.high <= 0:
             raise CannotExport(f"{term.first} is not certainly other than 0")
         try:
             with working_precision(2 * self.bits + 64):
                 ends = [OPERATIONS[type(term)](end) for end in x[:2]]
-                low, high = (self._widened(end, side) for end, side in zip(ends, (-1, 1), strict=True))
+                low, high = (
+                    self._widened(end, side) for end, side in zip(ends, (-1, 1), strict=True)
+                )
         except Undefined as undefined:
             raise CannotExport(f"{term} is not certainly defined") from undefined
         if isinstance(term, Inverse):
             return self._by("inverse_between", high, low, x)
         if isinstance(term, Sqrt | Ceiling):
-            return self._by("root_between" if isinstance(term, Sqrt) else "ceiling_between", low, high, x)
+            return self._by(
+                "root_between" if isinstance(term, Sqrt) else "ceiling_between", low, high, x
+            )
         exponent = max(map(abs, x[:2] if isinstance(term, Exp) else (low, high)))
         halvings = 2 * self.bits + 16 + 2 * int(exponent.ceil())
-        return self._by(f"{'exp' if isinstance(term, Exp) else 'log'}_between {halvings}", low, high, x)
+        return self._by(
+            f"{'exp' if isinstance(term, Exp) else 'log'}_between {halvings}", low, high, x
+        )
 
     def _widened(self, value: arb | fmpq | int, side: int) -> fmpq:
         """A rational as it is; for a ball, one that lies a little beyond it on this side."""
         if not isinstance(value, arb):
             return fmpq(value)
         middle = value.mid().fmpq()
-        unit = fmpq(2) ** (int(middle.numerator).bit_length() - int(middle.denominator).bit_length() - self.bits)
+        unit = fmpq(2) ** (
+            int(middle.numerator).bit_length() - int(middle.denominator).bit_length() - self.bits
+        )
         return ((middle / unit).floor() + 2 * side) * unit
 
-    def _by(self, lemma: str, low: fmpq, high: fmpq, *operands: Enclosure) -> Enclosure:
+    def _by(self, lemma: str, low: fmpq, high: fmpq, *operands: Between) -> Between:
         proofs = " ".join(each.proof for each in operands)
-        return Enclosure(low, high, f"({lemma} {rational(low)} {rational(high)} {proofs} computed)")
+        return Between(low, high, f"({lemma} {rational(low)} {rational(high)} {proofs} computed)")
 
 
 def _integers(place: tuple[int, ...]) -> str:

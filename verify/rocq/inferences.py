@@ -44,7 +44,11 @@ class Steps:
         reached = list(dict.fromkeys(map(self.__getitem__, theorems)))
         seen = set(reached)
         for theorem in reached:
-            new = [x for x in dict.fromkeys(self.premises(theorem)) if x not in seen] if theorem not in known else []
+            new = (
+                [x for x in dict.fromkeys(self.premises(theorem)) if x not in seen]
+                if theorem not in known
+                else []
+            )
             reached += new
             seen.update(new)
         return sorted(reached, key=self._places.__getitem__)
@@ -52,25 +56,33 @@ class Steps:
     def shared(self, proofs: Sequence[Sequence[Theorem]]) -> list[Theorem]:
         """The lemmas, which are closed formulas that assume nothing open, that several proofs use."""
         uses = Counter(theorem for each in proofs for theorem in self.behind(each))
-        return [x for x, k in uses.items() if k > 1 and not any(y.free for y in (x.formula, *x.assumptions))]
+        return [
+            x
+            for x, k in uses.items()
+            if k > 1 and not any(y.free for y in (x.formula, *x.assumptions))
+        ]
 
 
 def write_steps(script: Script, steps: Steps, theorems: Sequence[Theorem]) -> list[str]:
     """Prove the theorems in the script. Gives each one's lemma, applied to its `assumption`s."""
     needed, arithmetic = steps.behind(theorems, script.known), NormalForms(script)
-    uses = Counter(x for theorem in needed if theorem not in script.known for x in steps.premises(theorem))
-    uses.update(2 * [steps[theorem] for theorem in theorems])
+    uses = Counter(
+        x for theorem in needed if theorem not in script.known for x in steps.premises(theorem)
+    )
+    wanted = [steps[theorem] for theorem in theorems]
+    uses.update(2 * wanted)
     codes: dict[Theorem, Code] = {}
     for theorem in needed:
         own = frozenset(script.parameters(theorem.formula, *theorem.assumptions))
         if theorem not in script.known:
             code = _inferred(theorem, [codes[x] for x in steps.premises(theorem)], arithmetic)
-            if uses[theorem] == 1 and len(code.text) < LONG or theorem.rule == "assume" and theorem not in map(steps.__getitem__, theorems):
+            is_short = uses[theorem] == 1 and len(code.text) < LONG
+            if is_short or (theorem.rule == "assume" and theorem not in wanted):
                 codes[theorem] = code
                 continue
             _as_lemma(script, theorem, code)
         codes[theorem] = Code(script.known[theorem], own)
-    return [codes[steps[theorem]].text for theorem in theorems]
+    return [codes[theorem].text for theorem in wanted]
 
 
 def assumption(script: Script, formula: Term) -> str:
@@ -84,11 +96,14 @@ def _as_lemma(script: Script, theorem: Theorem, code: Code) -> None:
     binders, arguments = script.with_integrality(parameters)
     binders += "".join(f" ({assumption(script, x)} : {script.at(x)})" for x in assumptions)
     proof = code.text
-    if idle := sorted(code.variables.difference(parameters), key=hash):  # any value will do for these
-        proof = f"(fun {script.with_integrality(idle)[0]} => {proof} : {script.at(theorem.formula)}) {' '.join(map(_any_value, idle))}"
+    if idle := sorted(code.variables.difference(parameters), key=hash):
+        typed, values = f"{proof} : {script.at(theorem.formula)}", " ".join(map(_any_value, idle))
+        proof = f"(fun {script.with_integrality(idle)[0]} => {typed}) {values}"
     stated, name = script.at(theorem.formula, BINDER), f"_n{len(script.known)}"
     script.lines.append(proved(name, binders, stated, proof))
-    script.known[theorem] = f"({' '.join([name, arguments, *(assumption(script, x) for x in assumptions)])})"
+    script.known[theorem] = (
+        f"({' '.join([name, arguments, *(assumption(script, x) for x in assumptions)])})"
+    )
 
 
 def _any_value(variable: Variable) -> str:
@@ -105,7 +120,9 @@ def _any_value(variable: Variable) -> str:
 def _inferred(theorem: Theorem, premises: Sequence[Code], arithmetic: NormalForms) -> Code:
     script, inputs, texts = arithmetic.script, theorem.inputs, [each.text for each in premises]
     mentioned = (x.formula if isinstance(x, Theorem) else x for x in inputs)
-    variables = frozenset(script.parameters(theorem.formula, *mentioned)).union(*(x.variables for x in premises))
+    variables = frozenset(script.parameters(theorem.formula, *mentioned)).union(
+        *(x.variables for x in premises)
+    )
     match theorem.rule:
         case "assume":
             text = assumption(script, inputs[0])
@@ -129,7 +146,9 @@ def _inferred(theorem: Theorem, premises: Sequence[Code], arithmetic: NormalForm
             text = arithmetic.restated(texts[0], inputs[0].formula, theorem.formula)
         case "combine":
             facts = [head_form(each.formula) for each in inputs[2::2]]
-            text = arithmetic.weighted_sum(head_form(theorem.formula), list(zip(inputs[1::2], facts, texts, strict=True)))
+            text = arithmetic.weighted_sum(
+                head_form(theorem.formula), list(zip(inputs[1::2], facts, texts, strict=True))
+            )
         case axiom:
             text = f"by_{axiom}"
     return Code(text, variables)

@@ -12,12 +12,28 @@ from flint import fmpq
 from ..logic.normal import ONE
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import call
-from ..logic.terms import Add, Apply, Eq, Inverse, Le, Lt, Max, Mul, Number, Power, Sum, Term, as_term
+from ..logic.terms import (
+    Add,
+    Apply,
+    Eq,
+    Inverse,
+    Le,
+    Lt,
+    Max,
+    Mul,
+    Number,
+    Power,
+    Sum,
+    Term,
+    as_term,
+)
 from .script import CannotExport, Script, proved, unnamed
 from .syntax import FUNCTIONS, RELATIONS, number
 
 Weighted = tuple[Term, Term, str]  # a weight, a relation, and the relation's proof
-Known = tuple[Term, str]  # a polynomial in letters that are not known, and the proof that it is equal
+Known = tuple[
+    Term, str
+]  # a polynomial in letters that are not known, and the proof that it is equal
 KINDS: dict[type, str] = {Eq: "Equal", Le: "AtMost", Lt: "Below"}
 
 
@@ -65,11 +81,16 @@ class Arithmetic(ABC):
     def weighted_sum(self, goal: Term, facts: Sequence[Weighted]) -> str:
         """The proof that a relation is a weighted sum of others. Raises CannotExport."""
         rest = Add(goal.second - goal.first, *(-w * (x.second - x.first) for w, x, _ in facts))
-        written = {unnamed(x): x for x in letters(*(y for w, x, _ in facts for y in (w, *x.args)), *goal.args)}
+        written = {
+            unnamed(x): x
+            for x in letters(*(y for w, x, _ in facts for y in (w, *x.args)), *goal.args)
+        }
         equations: dict[Term, Known] = {}
         untried = dict(written)
         while True:
-            residual = expanded(rest, {x: expanded(value, {}) for x, (value, _) in equations.items()})
+            residual = expanded(
+                rest, {x: expanded(value, {}) for x, (value, _) in equations.items()}
+            )
             left = {x for monomial in residual.coefficients for x in monomial}
             if not left:
                 break
@@ -81,32 +102,57 @@ class Arithmetic(ABC):
         proofs = [*(proof for _, proof in equations.values()), *(proof for *_, proof in facts)]
         return "(" + " ".join([shape, *map(self.script.at, written.values()), *proofs]) + ")"
 
-    def _shape(self, goal: Term, facts: Sequence[Weighted], equations: Mapping[Term, Known], places: Mapping[Term, int]) -> str:
+    def _shape(
+        self,
+        goal: Term,
+        facts: Sequence[Weighted],
+        equations: Mapping[Term, Known],
+        places: Mapping[Term, int],
+    ) -> str:
         """The step as a lemma about any reals. Many steps have one shape, which is proved once."""
 
         def spelled(term: Term) -> tuple[str, str]:
             """As a real, and as an `expression` of prelude/Arithmetic.v."""
             if isinstance(term, Number):
                 top, bottom = term.value.numerator, term.value.denominator
-                return number(term.value), f"(Whole ({top}))" if bottom == 1 else f"(Ratio ({top}) {bottom})"
+                return number(
+                    term.value
+                ), f"(Whole ({top}))" if bottom == 1 else f"(Ratio ({top}) {bottom})"
             if not isinstance(term, Add | Mul):
                 return f"a{places[unnamed(term)]}", f"(Atom {places[unnamed(term)]})"
-            sign, word, neutral = (" + ", "Plus", 0) if isinstance(term, Add) else (" * ", "Times", 1)
+            sign, word, neutral = (
+                (" + ", "Plus", 0) if isinstance(term, Add) else (" * ", "Times", 1)
+            )
             reals, codes = zip(*map(spelled, term.args or [as_term(neutral)]), strict=True)
             return f"({sign.join(reals)})", reduce(lambda a, b: f"({word} {a} {b})", codes)
 
         def compared(relation: Term) -> tuple[str, str]:
             (left, first), (right, second) = map(spelled, relation.args)
-            return f"{left} {RELATIONS[type(relation)]} {right}", f"{KINDS[type(relation)]} {first} {second}"
+            return (
+                f"{left} {RELATIONS[type(relation)]} {right}",
+                f"{KINDS[type(relation)]} {first} {second}",
+            )
 
         known = [(places[x], *spelled(value)) for x, (value, _) in equations.items()]
         given = [(spelled(weight)[1], *compared(relation)) for weight, relation, _ in facts]
         names, (conclusion, code) = [f"a{k}" for k in places.values()], compared(goal)
-        statement = " -> ".join([*(f"a{k} = {x}" for k, x, _ in known), *(x for _, x, _ in given), conclusion])
-        lists = names, [f"({k}%N, {x})" for k, _, x in known], [f"({w}, Compare {x})" for w, _, x in given]
-        proof = "by_weights " + " ".join(f"[{'; '.join(each)}]" for each in lists) + f" {code} computed"
+        statement = " -> ".join(
+            [*(f"a{k} = {x}" for k, x, _ in known), *(x for _, x, _ in given), conclusion]
+        )
+        lists = (
+            names,
+            [f"({k}%N, {x})" for k, _, x in known],
+            [f"({w}, Compare {x})" for w, _, x in given],
+        )
+        proof = (
+            "by_weights " + " ".join(f"[{'; '.join(each)}]" for each in lists) + f" {code} computed"
+        )
         binders = f"({' '.join(names)} : R)" if names else ""
-        return self.script.named(("shape", len(names), statement), [], lambda name, _: proved(name, binders, statement, proof))
+        return self.script.named(
+            ("shape", len(names), statement),
+            [],
+            lambda name, _: proved(name, binders, statement, proof),
+        )
 
     def congruent(self, term: Term, other: Term) -> str:
         """The proof that one function has equal values at operands that are equal as polynomials."""
@@ -122,13 +168,25 @@ class Arithmetic(ABC):
         at = self.script.at
         if isinstance(term, Power):
             whole = reduce(lambda rest, _: Mul(term.first, rest), range(count), as_term(1))
-            return whole, f"(power_written_out {at(term.first)} _ {count} {self.equal(term.second, as_term(count))})"
+            return (
+                whole,
+                f"(power_written_out {at(term.first)} _ {count} {self.equal(term.second, as_term(count))})",
+            )
         family, low, high = term.args
-        entries, operands = [call(family, low + k) for k in range(count)], " ".join(map(at, term.args))
+        entries, operands = (
+            [call(family, low + k) for k in range(count)],
+            " ".join(map(at, term.args)),
+        )
         if isinstance(term, Sum):
-            return Add(0, *entries), f"(sum_written_out {operands} ({count}) {self.equal(high - low + 1, as_term(count))})"
+            return (
+                Add(0, *entries),
+                f"(sum_written_out {operands} ({count}) {self.equal(high - low + 1, as_term(count))})",
+            )
         whole = reduce(Max, [call(family, low), *entries[1:]])
-        return whole, f"(largest_written_out {operands} {count - 1} {self.equal(high - low, as_term(count - 1))})"
+        return (
+            whole,
+            f"(largest_written_out {operands} {count - 1} {self.equal(high - low, as_term(count - 1))})",
+        )
 
 
 OPERATIONS = FUNCTIONS | {Power: "power", Inverse: "Rinv"}

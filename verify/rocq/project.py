@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
@@ -37,14 +36,17 @@ class Exported:
     """A claim of the report. `theorems` names what its file proves, unless there is a `problem`."""
 
     row: Json
+    position: int
     module: str
     certificate: Json = None
     findings: list[Finding] = field(default_factory=list)
     steps: list[Theorem] = field(default_factory=list)
     theorems: list[str] = field(default_factory=list)
+    cites: list[str] = field(default_factory=list)
     problem: str = ""
 
     id = property(lambda self: self.row["id"])
+    digest = property(lambda self: self.row["sha256"].get(f"certificates/{self.id}.json"))
 
     @property
     def proofs(self) -> list[Theorem]:
@@ -57,8 +59,14 @@ def read_claims(folder: Path) -> list[Exported]:
     """The claims of a report, each after those that it rests on. Raises BadInput."""
     claims: dict[str, Exported] = {}
     for row in read_results(folder)["claims"]:
-        taken = {"prelude", "steps", "definitions", "assumptions", *(x.module for x in claims.values())}
-        claims[row["id"]] = claim = Exported(row, identifier(row["id"], taken))
+        taken = {
+            "prelude",
+            "steps",
+            "definitions",
+            "assumptions",
+            *(x.module for x in claims.values()),
+        }
+        claims[row["id"]] = claim = Exported(row, len(claims), identifier(row["id"], taken))
         if row["certificate"] and row["verdict"] != Verdict.ERROR:
             _load(claim, folder)
     judged = judge({name: claim.findings for name, claim in claims.items()})
@@ -66,7 +74,9 @@ def read_claims(folder: Path) -> list[Exported]:
         saved = claim.row["verdict"]
         if saved in (Verdict.PROVED, Verdict.REFUTED) and judged[name].verdict != saved:
             raise BadInput(f"the certificates do not give {name} its verdict. Run `recheck`.")
-    order = TopologicalSorter({name: sorted(judged[name].rests_on) for name in claims}).static_order()
+    order = TopologicalSorter(
+        {name: sorted(judged[name].rests_on) for name in claims}
+    ).static_order()
     return [claims[name] for name in order]
 
 
@@ -79,7 +89,9 @@ def _load(claim: Exported, folder: Path) -> None:
         raise BadInput(f"{folder / name} cannot be used: {error}") from error
     terms = read_terms(claim.certificate["terms"])
     for rule, *inputs in claim.certificate["steps"]:
-        claim.steps.append(RULES[rule](*(terms[k] if k >= 0 else claim.steps[-k - 1] for k in inputs)))
+        claim.steps.append(
+            RULES[rule](*(terms[k] if k >= 0 else claim.steps[-k - 1] for k in inputs))
+        )
 
 
 class Project:
@@ -88,9 +100,19 @@ class Project:
     def __init__(self, claims: Sequence[Exported], say: Callable[[str], object]) -> None:
         self.declarations = Declarations([x.statement for claim in claims for x in claim.findings])
         self.steps = Steps(step for claim in claims for step in claim.steps)
-        self.owners: dict[Term, tuple[Exported, str, list[Term]]] = {}  # each theorem, and what it cites
-        self.sources = {x.statement: claim.id for claim in claims for x in claim.findings if x.verdict == Verdict.CITED}
-        self.files = {f"prelude/{x}.v": files(__package__).joinpath(f"prelude/{x}.v").read_text("utf-8") for x in PRELUDE}
+        self.owners: dict[
+            Term, tuple[Exported, str, list[Term]]
+        ] = {}  # each theorem, and what it cites
+        self.sources = {
+            x.statement: claim.id
+            for claim in claims
+            for x in claim.findings
+            if x.verdict == Verdict.CITED
+        }
+        self.files = {
+            f"prelude/{x}.v": files(__package__).joinpath(f"prelude/{x}.v").read_text("utf-8")
+            for x in PRELUDE
+        }
         self.files["Definitions.v"] = self.declarations.definitions()
 
         say("Writing the shared lemmas")
@@ -102,10 +124,13 @@ class Project:
                 say(f"Writing {claim.id}")
                 try:
                     self._add_claim(claim)
-                except (CannotExport, Rejected) as failure:
+                except (CannotExport, Rejected, RecursionError) as failure:
                     claim.theorems, claim.problem = [], str(failure)[:300]
+                    self.owners = {x: y for x, y in self.owners.items() if y[0] is not claim}
         self.files["Assumptions.v"] = assumptions_of(claims)
-        self.files["_CoqProject"] = "\n".join(["-Q . Report", "-arg -w -arg -all", *self.files]) + "\n"
+        self.files["_CoqProject"] = (
+            "\n".join(["-Q . Report", "-arg -w -arg -all", *self.files]) + "\n"
+        )
 
     def _add(self, name: str, *lines: str) -> None:
         self.files[name] = "\n".join(lines) + "\n"
@@ -113,13 +138,19 @@ class Project:
     def _add_claim(self, claim: Exported) -> None:
         script, needed = Script(self.declarations.names, self.library), list[str]()
         is_proved = claim.row["verdict"] == Verdict.PROVED
-        theorems = list(self._proofs(claim, script, needed) if is_proved else self._refutations(claim, script))
+        theorems = list(
+            self._proofs(claim, script, needed) if is_proved else self._refutations(claim, script)
+        )
         header = FOR_STEPS.format("" if is_proved else " Instances")
-        self._add(f"steps/{claim.module}.v", header, "From Report Require Import steps.Library.", *script.lines)
-        digest = claim.row["sha256"][f"certificates/{claim.id}.json"]
+        self._add(
+            f"steps/{claim.module}.v",
+            header,
+            "From Report Require Import steps.Library.",
+            *script.lines,
+        )
         self._add(
             f"{claim.module}.v",
-            comment(f"{claim.id}, from the certificate whose SHA-256 is\n{digest}"),
+            comment(f"{claim.id}, from the certificate whose SHA-256 is {claim.digest}"),
             FOR_STATEMENTS,
             *(f"Require Report.{x}." for x in dict.fromkeys([f"steps.{claim.module}", *needed])),
             *theorems,
@@ -129,7 +160,9 @@ class Project:
         name = claim.module + f"_part_{position + 1}" * (len(claim.findings) > 1)
         return identifier(name, self.declarations.names.values())
 
-    def _theorem(self, claim: Exported, name: str, title: object, statement: str, proof: str) -> str:
+    def _theorem(
+        self, claim: Exported, name: str, title: object, statement: str, proof: str
+    ) -> str:
         claim.theorems.append(name)
         heading = f"\n{comment(title)}" if title else ""
         return f"{heading}\nTheorem {name} :\n{statement}.\nProof. exact ({proof}). Qed."
@@ -142,42 +175,70 @@ class Project:
                 continue
             premises = sorted(theorem.assumptions, key=hash)
             binders = " ".join(f"({assumption(script, x)} : {script.at(x)})" for x in premises)
-            script.lines.append(proved(f"proof_{k}", binders, script.at(theorem.formula, BINDER), code))
+            script.lines.append(
+                proved(f"proof_{k}", binders, script.at(theorem.formula, BINDER), code)
+            )
             if missing := [x for x in premises if x not in self.owners and x not in self.sources]:
                 raise CannotExport(f"it rests on a claim that was not exported: {missing[0]}")
-            cited = list(dict.fromkeys(y for x in premises for y in (self.owners[x][2] if x in self.owners else [x])))
+            cited = list(
+                dict.fromkeys(
+                    y for x in premises for y in (self.owners[x][2] if x in self.owners else [x])
+                )
+            )
+            claim.cites = sorted({*claim.cites, *(self.sources[x] for x in cited)})
             arguments = []
             for premise in premises:
                 if premise in self.owners:
                     owner, other, its_own = self.owners[premise]
                     needed.append(owner.module)
-                    arguments.append(f"(Report.{owner.module}.{other}{''.join(f' cited{cited.index(x)}' for x in its_own)})")
+                    passed = "".join(f" cited{cited.index(x)}" for x in its_own)
+                    arguments.append(f"(Report.{owner.module}.{other}{passed})")
                 else:
                     arguments.append(f"cited{cited.index(premise)}")
             proof = " ".join([f"Report.steps.{claim.module}.proof_{k}", *arguments])
             proof = "".join(f"fun cited{j} => " for j, _ in enumerate(cited)) + proof
-            statement = self.declarations.statement(theorem.formula, [(self.sources[x], x) for x in cited])
-            name, title = self._name(claim, position), claim.certificate["parts"][position].get("title")
+            statement = self.declarations.statement(
+                theorem.formula, [(self.sources[x], x) for x in cited]
+            )
+            name, title = (
+                self._name(claim, position),
+                claim.certificate["parts"][position].get("title"),
+            )
             if is_domain:
-                name, title = f"{name}_is_defined", "Its conclusion uses each function inside its domain."
+                name, title = (
+                    f"{name}_is_defined",
+                    "Its conclusion uses each function inside its domain.",
+                )
             else:
                 self.owners[theorem.formula] = claim, name, cited
             yield self._theorem(claim, name, title, statement, proof)
 
     def _refutations(self, claim: Exported, script: Script) -> Iterator[str]:
         terms = read_terms(claim.certificate["terms"])
-        for k, (finding, part) in enumerate(zip(claim.findings, claim.certificate["parts"], strict=True)):
+        for k, (finding, part) in enumerate(
+            zip(claim.findings, claim.certificate["parts"], strict=True)
+        ):
             if finding.verdict == Verdict.REFUTED:
-                code = write_refutation(script, finding.statement, read_values(part["counterexample"]["values"], terms))
+                code = write_refutation(
+                    script, finding.statement, read_values(part["counterexample"]["values"], terms)
+                )
                 script.lines.append(f"Definition refutation_{k} := {code}.")
                 statement = f"  ~ (\n{self.declarations.statement(finding.statement)})"
                 proof = f"Report.steps.{claim.module}.refutation_{k}"
-                yield self._theorem(claim, f"{self._name(claim, k)}_is_false", part.get("title"), statement, proof)
+                yield self._theorem(
+                    claim, f"{self._name(claim, k)}_is_false", part.get("title"), statement, proof
+                )
 
 
 def assumptions_of(claims: Sequence[Exported]) -> str:
     """A file that has Rocq list every axiom on which the claims' theorems rest."""
     exported = [claim for claim in claims if claim.theorems]
     lines = [f"Require Report.{claim.module}." for claim in exported]
-    uses = "".join(f"  let _ := Report.{claim.module}.{name} in\n" for claim in exported for name in claim.theorems)
-    return "\n".join([*lines, f"Definition everything :=\n{uses}  tt.", "Print Assumptions everything.\n"])
+    uses = "".join(
+        f"  let _ := Report.{claim.module}.{name} in\n"
+        for claim in exported
+        for name in claim.theorems
+    )
+    return "\n".join(
+        [*lines, f"Definition everything :=\n{uses}  tt.", "Print Assumptions everything.\n"]
+    )

@@ -14,7 +14,22 @@ from ..logic.certificate import BITS, split_statement
 from ..logic.evaluator import Evaluator, Problem
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import call, head_form, unfold
-from ..logic.terms import FORMULA, And, Apply, Each, Eq, Family, Forall, Implies, Le, Lt, Relation, Term, Variable, as_term
+from ..logic.terms import (
+    FORMULA,
+    And,
+    Apply,
+    Each,
+    Eq,
+    Family,
+    Forall,
+    Implies,
+    Le,
+    Lt,
+    Relation,
+    Term,
+    Variable,
+    as_term,
+)
 from ..logic.values import Environment
 from ..notation.structure import written_out
 from ..numerics.ldl import ldl, negative_direction
@@ -45,7 +60,9 @@ class Refutation(Evaluation):
             formula, proof = self._at(formula, proof, values.get(variable))
         proof = f"fun _h : {self.script.at(statement)} => {self.refuted(formula, proof)}"
         stated = f"~ {self.script.at(statement)}"
-        return self.script.named(("refuted", statement), [], lambda name, _: proved(name, "", stated, proof))
+        return self.script.named(
+            ("refuted", statement), [], lambda name, _: proved(name, "", stated, proof)
+        )
 
     def _at(self, formula: Term, proof: str, found: object) -> tuple[Term, str]:
         """A "for all" at a value for its variable, or at any if it has none."""
@@ -54,7 +71,9 @@ class Refutation(Evaluation):
             value: Term = self.array(variable, found or {})  # type: ignore[arg-type]
         else:
             value = And() if variable.sort == FORMULA else as_term(found or 0)
-        return call(formula.first, value), f"({proof} {self.script.argument(value, integrality('x', variable.sort))})"
+        return call(
+            formula.first, value
+        ), f"({proof} {self.script.argument(value, integrality('x', variable.sort))})"
 
     def truth(self, formula: Term) -> bool | None:
         with working_precision(BITS):
@@ -74,10 +93,15 @@ class Refutation(Evaluation):
                 low, high, ends = self._range(formula)
                 cases = [self.shown(call(predicate, k)) for k in range(low, high + 1)]
                 operands = " ".join(map(self.script.at, formula.args))
-                return f"each_written_out {operands} ({low}) ({high}) {ends} {conjunction([*cases, 'Logic.I'])}"
+                every = conjunction([*cases, "Logic.I"])
+                return f"each_written_out {operands} ({low}) ({high}) {ends} {every}"
             case Implies(premise, conclusion):
                 is_void = self.truth(premise) is False
-                proof = f"False_ind _ {self.refuted(premise, '_h')}" if is_void else self.shown(conclusion)
+                proof = (
+                    f"False_ind _ {self.refuted(premise, '_h')}"
+                    if is_void
+                    else self.shown(conclusion)
+                )
                 return f"fun _h : {self.script.at(premise)} => {proof}"
         return self._nonnegative(formula)
 
@@ -106,9 +130,12 @@ class Refutation(Evaluation):
         if not gap.degree and Evaluator().compare(type(relation), gap.constant):
             return self.weighted_sum(relation, [])
         left, right = map(self.enclosed, relation.args)
-        if isinstance(relation, Eq) or not Evaluator().compare(type(relation), right.low - left.high):
+        if isinstance(relation, Eq) or not Evaluator().compare(
+            type(relation), right.low - left.high
+        ):
             raise CannotExport(f"the bounds do not show that {relation}")
-        return f"(surely_{'below' if isinstance(relation, Lt) else 'at_most'} {left.proof} {right.proof} computed)"
+        lemma = "surely_below" if isinstance(relation, Lt) else "surely_at_most"
+        return f"({lemma} {left.proof} {right.proof} computed)"
 
     def _range(self, formula: Term) -> tuple[int, int, str]:
         """The ends of a "for each", and the proofs that they are those numbers."""
@@ -118,12 +145,17 @@ class Refutation(Evaluation):
     def _parts(self, formula: Term, proof: str) -> Iterator[Row]:
         """Each part of a conjunction or a "for each", with its proof."""
         if isinstance(formula, And):
-            yield from ((x, projection(proof, k, len(formula.args))) for k, x in enumerate(formula.args))
+            yield from (
+                (x, projection(proof, k, len(formula.args))) for k, x in enumerate(formula.args)
+            )
             return
         low, high, ends = self._range(formula)
         operands = " ".join(map(self.script.at, formula.args))
         for k in range(low, high + 1):
-            yield call(formula.first, k), f"(each_at {operands} ({low}) ({high}) ({k}) {proof} {ends} eq_refl)"
+            yield (
+                call(formula.first, k),
+                f"(each_at {operands} ({low}) ({high}) ({k}) {proof} {ends} eq_refl)",
+            )
 
     def _rows(self, formula: Term, proof: str) -> Iterator[Row]:
         if isinstance(formula := unfold(formula), Relation):
@@ -150,8 +182,13 @@ class Refutation(Evaluation):
         """That program in numbers, and the entry that each of its unknowns is."""
         relations = [goal, *(relation for relation, _ in rows)]
         gaps = [self.value(each.second - each.first) for each in relations]
-        entries = list(dict.fromkeys(x for gap in gaps for monomial in gap.coefficients for x in monomial))
-        objective, *affine = (Polynomial((tuple(sorted(entries.index(x) + 1 for x in m)), c) for m, c in gap.items()) for gap in gaps)
+        entries = list(
+            dict.fromkeys(x for gap in gaps for monomial in gap.coefficients for x in monomial)
+        )
+        objective, *affine = (
+            Polynomial((tuple(sorted(entries.index(x) + 1 for x in m)), c) for m, c in gap.items())
+            for gap in gaps
+        )
         kinds = (isinstance(each, Eq) for each in relations[1:])
         return Problem(len(entries), objective, list(zip(affine, kinds, strict=True))), entries
 
@@ -160,10 +197,17 @@ class Refutation(Evaluation):
         binders, _, rows, goal = self._program(formula)
         problem, entries = self._problem(rows, goal)
         kind, multipliers = lemke.hint(problem, fmpq) if rows else ("multipliers", [])
-        penalty = Polynomial.total(row * w for w, (row, _) in zip(multipliers, problem.rows, strict=False))
-        if kind != "multipliers" or (squares := ldl(_matrix(problem.objective - penalty, problem.size))) is None:
+        penalty = Polynomial.total(
+            row * w for w, (row, _) in zip(multipliers, problem.rows, strict=False)
+        )
+        if (
+            kind != "multipliers"
+            or (squares := ldl(_matrix(problem.objective - penalty, problem.size))) is None
+        ):
             raise CannotExport(f"no multipliers were found for {formula}")
-        facts: list[Weighted] = [(as_term(w), *row) for w, row in zip(multipliers, rows, strict=True) if w]
+        facts: list[Weighted] = [
+            (as_term(w), *row) for w, row in zip(multipliers, rows, strict=True) if w
+        ]
         for _, pivot, vector in squares:
             base = written_out(Polynomial(zip([(), *((x,) for x in entries)], vector, strict=True)))
             facts.append((as_term(pivot), base * base >= 0, f"(Rle_0_sqr {self.script.at(base)})"))

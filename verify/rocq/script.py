@@ -8,7 +8,7 @@ from functools import lru_cache
 from ..logic import terms
 from ..logic.substitution import substitute, unfold
 from ..logic.terms import INTEGER, Abbreviation, Lambda, Number, Term, Variable
-from .syntax import APPLIED, ATOM, BINDER, Syntax, Written, integrality, type_of
+from .syntax import ATOM, BINDER, Syntax, Written, integrality, type_of
 
 
 class CannotExport(Exception):

@@ -15,8 +15,27 @@ from ..logic.terms import FALSE, FORMULA, INTEGER, Family, Number, Sort, Term, V
 from ..notation.printer import is_denied_for_all
 
 # Rocq's levels. The lower binds more tightly.
-ATOM, APPLIED, POWER, SIGNED, PRODUCT, SUMMED, SUM, RELATION, NOT, AND, IMPLIES, BINDER = 0, 10, 30, 35, 40, 45, 50, 70, 75, 80, 99, 200
-FUNCTIONS: dict[type, str] = {terms.Sqrt: "sqrt", terms.Exp: "exp", terms.Log: "ln", terms.Ceiling: "ceiling", terms.Max: "Rmax"}
+ATOM, APPLIED, POWER, SIGNED, PRODUCT, SUMMED, SUM, RELATION, NOT, AND, IMPLIES, BINDER = (
+    0,
+    10,
+    30,
+    35,
+    40,
+    45,
+    50,
+    70,
+    75,
+    80,
+    99,
+    200,
+)
+FUNCTIONS: dict[type, str] = {
+    terms.Sqrt: "sqrt",
+    terms.Exp: "exp",
+    terms.Log: "ln",
+    terms.Ceiling: "ceiling",
+    terms.Max: "Rmax",
+}
 RELATIONS: dict[type, str] = {terms.Le: "<=", terms.Lt: "<", terms.Eq: "="}
 RESERVED = {
     *FUNCTIONS.values(),
@@ -64,7 +83,10 @@ def integrality(name: str, sort: Sort) -> str:
     if gives != INTEGER:
         return ""
     places = [f"{name}_at{k}" for k in range(len(takes))]
-    premises = "".join(f"∀ {x}, " + f"integer {x} -> " * (kind == INTEGER) for x, kind in zip(places, takes, strict=True))
+    premises = "".join(
+        f"∀ {x}, " + f"integer {x} -> " * (kind == INTEGER)
+        for x, kind in zip(places, takes, strict=True)
+    )
     return f"({premises}integer ({name} {' '.join(places)}))" if takes else f"integer {name}"
 
 
@@ -116,14 +138,26 @@ class Syntax:
             case Variable() | terms.Abbreviation():
                 return self.name(term), ATOM
             case terms.Add() | terms.Mul() if len(term.args) < 2:
-                return self.written(term.first if term.args else Number(fmpq(isinstance(term, terms.Mul) * 1)))
+                return self.written(
+                    term.first if term.args else Number(fmpq(isinstance(term, terms.Mul) * 1))
+                )
             case terms.Add():
-                rest = (f" − {self.at(x.second, SUMMED)}" if _is_negated(x) else f" + {self.at(x, SUMMED)}" for x in term.args[1:])
+                rest = (
+                    f" − {self.at(x.second, SUMMED)}"
+                    if _is_negated(x)
+                    else f" + {self.at(x, SUMMED)}"
+                    for x in term.args[1:]
+                )
                 return self.at(term.first, SUM) + "".join(rest), SUM
             case terms.Mul() if _is_negated(term):
                 return f"− {self.at(term.second, POWER)}", SIGNED
             case terms.Mul():
-                rest = (f" / {self.at(x.first, POWER)}" if isinstance(x, terms.Inverse) else f" * {self.at(x, POWER)}" for x in term.args[1:])
+                rest = (
+                    f" / {self.at(x.first, POWER)}"
+                    if isinstance(x, terms.Inverse)
+                    else f" * {self.at(x, POWER)}"
+                    for x in term.args[1:]
+                )
                 return self.at(term.first, PRODUCT) + "".join(rest), PRODUCT
             case terms.Inverse(divisor):
                 return f"/ {self.at(divisor, POWER)}", SIGNED
@@ -131,8 +165,15 @@ class Syntax:
                 return f"{self.at(base, APPLIED)} ** {self.at(exponent, APPLIED)}", POWER
             case terms.Lambda():
                 inner = self.binding(term.variables)
-                return f"fun {inner.binders(term.variables)} => {inner.at(term.body, BINDER)}", BINDER
-            case terms.Sum(family, low, high) | terms.Largest(family, low, high) | terms.Each(family, low, high):
+                return (
+                    f"fun {inner.binders(term.variables)} => {inner.at(term.body, BINDER)}",
+                    BINDER,
+                )
+            case (
+                terms.Sum(family, low, high)
+                | terms.Largest(family, low, high)
+                | terms.Each(family, low, high)
+            ):
                 inner = self.binding([index := index_for(family, family.free)])
                 extent = f"{inner.name(index)} from {self.at(low, SUM)} to {self.at(high, SUM)}"
                 if isinstance(term, terms.Each):
@@ -140,7 +181,10 @@ class Syntax:
                 word = "∑" if isinstance(term, terms.Sum) else "largest"
                 return f"{word} ({extent}) {inner.at(call(family, index), SUMMED)}", SUMMED
             case terms.Relation(left, right):
-                return f"{self.at(left, SUM)} {RELATIONS[type(term)]} {self.at(right, SUM)}", RELATION
+                return (
+                    f"{self.at(left, SUM)} {RELATIONS[type(term)]} {self.at(right, SUM)}",
+                    RELATION,
+                )
             case terms.And() | terms.Implies() | terms.Forall():
                 return self._logical(term)
         head = [] if isinstance(term, terms.Apply) else [FUNCTIONS[type(term)]]
@@ -155,14 +199,19 @@ class Syntax:
             variable, body = term.first.args
             inner = self.binding([variable])
             premise = integrality(inner.name(variable), variable.sort)
-            return f"∀ {inner.binders([variable])}, {premise}{' -> ' * bool(premise)}{inner.at(body, BINDER)}", BINDER
+            return (
+                f"∀ {inner.binders([variable])}, {premise}{' -> ' * bool(premise)}{inner.at(body, BINDER)}",
+                BINDER,
+            )
         if term.second != FALSE:
             return f"{self.at(term.first, AND)} -> {self.at(term.second, BINDER)}", BINDER
         variables, body = [], term.first
         while isinstance(body, terms.Forall):
             variables.append(body.first.first)
             body = body.first.body
-        is_plain = len(set(variables)) == len(variables) and not any(integrality("x", x.sort) for x in variables)
+        is_plain = len(set(variables)) == len(variables) and not any(
+            integrality("x", x.sort) for x in variables
+        )
         if is_denied_for_all(term.first) and is_plain:
             inner = self.binding(variables)
             return f"∃ {inner.binders(variables)}, {inner.at(body.first, BINDER)}", BINDER
