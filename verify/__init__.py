@@ -8,6 +8,7 @@ _HOMES = {
     "prove": "conjecture.answers",
     "best": "conjecture.answers",
     "dual_svm": "svm.api",
+    "KernelSumClassifier": "svm.classifier",
     "to_sympy": "notation.sympy_export",
     "from_sympy": "notation.sympy_import",
     "NotSeparable": "svm.solution",

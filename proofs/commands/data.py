@@ -32,6 +32,7 @@ def _add_arguments(command: ArgumentParser) -> None:
         metavar="FILE",
         help="a kernel matrix, without labels; repeatable",
     )
+    add("--test", type=Path, metavar="FILE", help="count the errors on these held-out rows")
     add("-C", metavar="VALUE", help="allow slack, with this penalty (default: a hard margin)")
     add(
         "--standardise",
@@ -52,4 +53,6 @@ def _run(options: Namespace) -> int:
 
 
 EXAMPLE = "docs/examples/rings.csv --kernel rbf:gamma=0.5 --kernel poly:degree=2,coef0=1"
-COMMAND = Command("data", "evaluate the theorems on your own data", EXAMPLE, _add_arguments, _run)
+COMMAND = Command(
+    "data", "compare kernels with their sum on your own data", EXAMPLE, _add_arguments, _run
+)

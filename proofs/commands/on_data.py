@@ -41,6 +41,11 @@ def rademacher_bounds(study: Study) -> dict[str, arb | int]:
     }
 
 
+def vacuous(bounds: Mapping[str, arb | int]) -> dict[str, bool]:
+    """Of each of those bounds, whether it is 1 or more, and so says nothing of the risk."""
+    return {name: not bound < 1 for name, bound in bounds.items() if name in rademacher.BOUNDS}
+
+
 def _largest_norm(study: Study, solved: Sequence[int]) -> arb:
     return max(ball(study.solve([k]).enclosure).upper() for k in solved).sqrt()  # type: ignore[union-attr]
 

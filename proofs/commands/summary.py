@@ -1,4 +1,4 @@
-"""What `data` shows: in a terminal as it comes, as JSON, and as a page."""
+"""What `data` shows: in a terminal, as JSON, and as a page."""
 
 from __future__ import annotations
 
@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterator
 from flint import arb
 
 from verify.cli.console import print_json, progress
-from verify.cli.file_options import load_dataset
-from verify.data.study import SolveResult, Study, members_of
+from verify.cli.file_options import reading_of
+from verify.data.datasets import load
+from verify.data.held_out import load_held_out
+from verify.data.study import Errors, SolveResult, Study, members_of
 from verify.errors import BadInput, Exit, printable
 from verify.logic.certificate import FORMAT
 from verify.numerics.formatting import as_typed, known_digits, outward
@@ -27,6 +29,7 @@ from verify.svm.solution import CertifiedSolve, NotSeparable
 from ..enclosed import ball
 from . import on_data
 from .checks import Check
+from .overview import in_short
 
 Section = tuple[str, list[Block]]
 INTRODUCTION = (
@@ -48,23 +51,28 @@ def run(options: Namespace) -> int:
                 _print(title, blocks)
 
         show("How the file was read", _reading(options.file.name, study))
+        header = ["Kernel", "Left-out errors", *["Test errors"] * bool(study.held_out), "Support"]
+        header += [*["Margin 1/√q"] * (not study.C), "q, to certified digits"]
+        table, bounds = Table(header, list(_rows(study))), on_data.rademacher_bounds(study)
+        vacuous = on_data.vacuous(bounds)
+        show("In short", in_short(study, list(vacuous.values())))
         kind = f"With slack, at C = {as_typed(study.C)}" if study.C else "With a hard margin"
-        header = ["Kernel", "Support", *["Margin 1/√q"] * (not study.C), "q, to certified digits"]
-        if not options.json:
-            width = max(len(name) for name, _ in [("Kernel", 0), *study.members])
-            print(f"{kind}\n")
-            print_table(header, _rows(study), [width, *map(len, header[1:-1])])
-            _print("", _notes(study))
-        sections.append((kind, [Table(header, list(_rows(study))), *_notes(study)]))
+        show(kind, [table, *_notes(study)])
 
-        (checks, narrowed), bounds = on_data.checks(study), on_data.rademacher_bounds(study)
+        checks, narrowed = on_data.checks(study)
         show("The claims on this data", _check_blocks(checks))
         if narrowed:
             show("The claims on just the kernels with a certified q", _check_blocks(narrowed))
         if bounds:
-            table = Table(["Quantity", "Value"], [[name, _short(x)] for name, x in bounds.items()])
+            table = Table(
+                ["Quantity", "Value"],
+                [
+                    [name, f"{_short(x)}{' (vacuous)' * vacuous.get(name, False)}"]
+                    for name, x in bounds.items()
+                ],
+            )
             title = "Bounds on the Rademacher complexity, with B² the largest q and R² the largest k(x, x)"
-            show(title, [table, *["Those for subsets rest on a cited lemma."] * (bounds["m"] > 1)])
+            show(title, [table])
         content = _as_json(study, checks, narrowed, bounds)
         if options.out:
             sections.append(("Figure 1 for this data", [figure := on_data.figure(study)]))
@@ -93,14 +101,20 @@ def run(options: Namespace) -> int:
 def _study(options: Namespace, say: Callable[[str], object]) -> Study:
     start, C = time.monotonic(), None if options.C is None else 1 / ridge_of(options.C)
     say(f"Reading {options.file}")
-    dataset = load_dataset(options)
+    reading = reading_of(options)
+    dataset = load(options.file, reading, with_features=bool(options.kernel) or not options.gram)
+    if options.test and (options.gram or dataset.gram):
+        raise BadInput("--test needs features, not a Gram matrix")
+    if reading.classes and options.gram:
+        raise BadInput("--classes needs features, not a Gram matrix")
     if options.standardise:
         if not dataset.features:
             raise BadInput("--standardise needs features, not a Gram matrix")
         dataset.standardise()
     members = members_of(dataset, options.kernel, options.gram)
+    held_out = options.test and load_held_out(options.test, reading, dataset)
     left = options.time_limit and max(options.time_limit - (time.monotonic() - start), 0.1)
-    return Study(dataset, members, C, options.digits, left, say)
+    return Study(dataset, members, C, options.digits, left, say, held_out)
 
 
 def _print(title: str, blocks: list[Block]) -> None:
@@ -118,34 +132,42 @@ def _reading(name: str, study: Study) -> list[Block]:
     features = f" and {dataset.features.floats.shape[1]:,} features" if dataset.features else ""
     classes = " and ".join(f"{label} ({count:,})" for label, count in dataset.classes.items())
     size = f"{name}: {len(dataset.labels):,} rows{features}, in the classes {classes}."
-    return [size, f"Read as: {'; '.join(dataset.notes)}."]
+    tested = (
+        [f"The test file: {'; '.join(study.held_out.notes)}."]
+        if study.held_out and study.held_out.notes
+        else []
+    )
+    return [size, f"Read as: {'; '.join(dataset.notes)}.", *tested]
 
 
-def _solves(study: Study) -> Iterator[tuple[str, SolveResult]]:
-    yield from ((name, study.solve([k])) for k, (name, _) in enumerate(study.members))
-    yield "sum", study.solve(range(len(study.members)))
+def _solves(study: Study) -> Iterator[tuple[str, SolveResult, Errors]]:
+    """Each kernel's, and then the sum's."""
+    each = [(name, [k]) for k, (name, _) in enumerate(study.members)]
+    for name, which in [*each, ("sum", list(range(len(each))))]:
+        yield name, study.solve(which), study.errors(which)
 
 
 def _rows(study: Study) -> Iterator[list[object]]:
-    for name, found in _solves(study):
+    for name, found, errors in _solves(study):
         if isinstance(found, NotSeparable):
-            cells = [name, "", "", f"not separable: {_why(study, found)}"]
+            left_out, support, margin, q = "", "", "", f"not separable: {_why(study, found)}"
         else:
-            q = known_digits(found.enclosure, study.digits)
-            support = len(found.support) if found.status == "optimal" else ""
-            cells = [
-                name,
-                str(support),
-                _margin(study, found) or "",
-                q + f" (undecided: {found.reason})" * bool(found.reason),
-            ]
-        yield [*cells[:2], *cells[3 if study.C else 2 :]]
+            left_out = (
+                "vacuous"
+                if errors.left_out == len(study.dataset.labels)
+                else f"≤ {errors.left_out}"
+            )
+            support = str(len(found.support)) if found.status == "optimal" else ""
+            margin, q = _margin(study, found) or "", known_digits(found.enclosure, study.digits)
+            q += f" (undecided: {found.reason})" * bool(found.reason)
+        on_test = ["" if errors.on_test is None else str(errors.on_test)] * bool(study.held_out)
+        yield [name, left_out, *on_test, support, *[margin] * (not study.C), q]
 
 
 def _notes(study: Study) -> list[Block]:
     return [
         f"{name}: {x.note}."
-        for name, x in _solves(study)
+        for name, x, _ in _solves(study)
         if isinstance(x, CertifiedSolve) and x.note
     ]
 
@@ -195,7 +217,8 @@ def _as_json(
 ) -> Json:
     dataset = study.dataset
     *bases, total = (
-        {"name": name, **_solve_as_json(study, found)} for name, found in _solves(study)
+        {"name": name, **_solve_as_json(study, found), **_errors_as_json(study, errors)}
+        for name, found, errors in _solves(study)
     )
     return {
         "format": FORMAT,
@@ -209,7 +232,18 @@ def _as_json(
         "checks": list(map(_check_as_json, checks)),
         "checks_on_separating_kernels": list(map(_check_as_json, narrowed)),
         "rademacher": {name: _short(number) for name, number in bounds.items()},
+        "vacuous": [name for name, is_so in on_data.vacuous(bounds).items() if is_so],
     }
+
+
+def _errors_as_json(study: Study, errors: Errors) -> Json:
+    found: Json = {
+        "leave_one_out": None if errors.left_out is None else {"at_most": errors.left_out}
+    }
+    if study.held_out:
+        counts = {"errors": errors.on_test, "rows": len(study.held_out.labels)}
+        found["test"] = None if errors.on_test is None else counts
+    return found
 
 
 def _solve_as_json(study: Study, found: SolveResult) -> Json:

@@ -19,13 +19,13 @@ from verify.authoring import *
 
 x, y = real("x"), real("y")
 known = Claim("known", "From elsewhere")
-known.cites("A book", given=x >= 1, shows=Exp(x) >= x + 1)
+book = known.cites("A book", given=x >= 1, shows=Exp(x) >= x + 1)
 uses = Claim("uses", "It rests on a citation")
 
 
 @uses.proves(given=y >= 1, shows=Exp(y) >= 2)
 def _():
-    have(Exp(y) >= 2, by=known(y))
+    have(Exp(y) >= 2, by=book(y))
 
 
 names = Claim("library", "Names that Rocq has taken")

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+import csv
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..data.datasets import Dataset
+    from ..data.table import Reading
 
 
 def add_file_options(command: ArgumentParser) -> None:
-    """Add to a command the options that `load_dataset` reads."""
+    """Add to a command the options that `reading_of` reads."""
     group = command.add_argument_group("reading the file")
     group.add_argument(
         "--format", choices=["csv", "libsvm", "arff"], help="default: by the extension"
@@ -38,14 +39,26 @@ def add_file_options(command: ArgumentParser) -> None:
         help="a column is a feature, though it looks like ids or labels; repeatable",
     )
     group.add_argument(
+        "--classes",
+        type=_two_classes,
+        default=(),
+        metavar="A,B",
+        help="use only the rows of these two classes",
+    )
+    group.add_argument(
         "--skip-incomplete", action="store_true", help="leave out rows with a missing value"
     )
 
 
-def load_dataset(options: Namespace) -> Dataset:
-    """Read the file that the options name, as they say."""
-    from ..data.datasets import load  # NumPy is too slow to import for --help
-    from ..data.table import Reading
+def _two_classes(text: str) -> list[str]:
+    classes = [name.strip() for row in csv.reader(text.splitlines()) for name in row]
+    if len(classes) != 2 or not all(classes) or classes[0].casefold() == classes[1].casefold():
+        raise ArgumentTypeError(f"{text!r} is not two different classes, with a comma between")
+    return classes
 
-    reading = Reading(**{field.name: getattr(options, field.name) for field in fields(Reading)})
-    return load(options.file, reading, with_features=bool(options.kernel) or not options.gram)
+
+def reading_of(options: Namespace) -> Reading:
+    """What the options say about the file."""
+    from ..data.table import Reading  # NumPy is too slow to import for --help
+
+    return Reading(**{field.name: getattr(options, field.name) for field in fields(Reading)})

@@ -1,6 +1,7 @@
 """Which column holds the labels, which are features, and which only name the rows."""
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 
 import numpy as np
@@ -11,22 +12,22 @@ from .table import LABEL_TITLES, SAMPLE, Cells, Reading, class_name, is_word
 ID_TITLE = re.compile(r"(.*[ _.-])?id|unnamed: 0|index|row ?names")
 
 
-def assign(table: Cells, reading: Reading, with_features: bool) -> tuple[np.ndarray, list[int]]:
-    """The labels and the features' indices. Raises BadInput if a column's role is unclear."""
+def assign(table: Cells, reading: Reading, with_features: bool) -> tuple[int | None, list[int]]:
+    """The labels' index, if they have a column, and the features'. BadInput if a role is unclear."""
     dropped = {_find(table, name) for name in reading.drop}
     table.notes += [f"{table.name(k)} dropped" for k in sorted(dropped)]
     columns = [k for k in range(table.cells.shape[1]) if k not in dropped]
     if table.labels is not None:
         if reading.label is not None:
             raise BadInput("its labels are not in a column, so --label has no use")
-        return table.labels, columns
+        return None, columns
 
     chosen = [] if reading.label is None else [_find(table, reading.label)]
     settled = chosen + [_find(table, name) for name in reading.keep]
     unused = [k for k in columns if k not in settled and _holds_no_data(table, k)]
     table.notes += [f"{table.name(k)} left out, as ids or empty" for k in unused]
     unsettled = [k for k in columns if k not in settled + unused]
-    label, *others = chosen or _label_columns(table, unsettled)
+    label, *others = chosen or _label_columns(table, unsettled, reading.classes)
     if others:
         names = " or ".join(map(table.name, [label, *others[:4]]))
         raise BadInput(f"the labels could be in {names}; say which with --label")
@@ -35,7 +36,7 @@ def assign(table: Cells, reading: Reading, with_features: bool) -> tuple[np.ndar
             advice = f"say --keep {k + 1} or --drop {k + 1}"
             raise BadInput(f"{table.name(k)} could be a feature or an identifier; {advice}")
     table.notes.append(f"labels in {table.name(label)}")
-    return table.cells[:, label], [k for k in columns if k != label and k not in unused]
+    return label, [k for k in columns if k != label and k not in unused]
 
 
 def _title(table: Cells, k: int) -> str:
@@ -79,7 +80,7 @@ def _may_be_ids(table: Cells, k: int) -> bool:
     return counts or is_titled or (k == 0 and len(ids) > 10 and is_serial)
 
 
-def _label_columns(table: Cells, columns: list[int]) -> list[int]:
+def _label_columns(table: Cells, columns: list[int], wanted: Sequence[str]) -> list[int]:
     """The columns that could hold the labels."""
     if not columns:
         raise BadInput("no column is left for the labels")
@@ -88,6 +89,10 @@ def _label_columns(table: Cells, columns: list[int]) -> list[int]:
     first, last, cells = columns[0], columns[-1], table.cells.T
     discrete = [k for k in columns if k == last or not _has_fractions(cells[k])]
     classes = {k: set(map(class_name, set(cells[k]))) - {""} for k in discrete}
+    if wanted:
+        if not (holding := [k for k in discrete if classes[k] >= set(map(class_name, wanted))]):
+            raise BadInput(f"no column holds both of the classes {' and '.join(wanted)}")
+        return holding
     binary = [k for k in discrete if len(classes[k]) == 2]
     words = [k for k in discrete if classes[k] and all(map(is_word, classes[k] - {"none"}))]
     if last in binary:  # numbers can be features, so they yield to words

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,16 @@ from .columns import assign
 from .table import MISSING, Cells, Reading, check_size, class_name, is_number, numbers_in
 
 
+class Layout(NamedTuple):
+    """Where a file keeps its labels and its features. The rest is as in its `Cells`."""
+
+    label: int | None
+    features: list[int]
+    width: int
+    header: dict[int, str]
+    first_index: int | None
+
+
 @dataclass
 class Dataset:
     """`features` is None if only the labels were wanted. `gram` is the file's own matrix, if it is one."""
@@ -25,26 +36,33 @@ class Dataset:
     rows: list[int]
     classes: dict[str, int]
     notes: list[str]
+    layout: Layout
     features: Numbers | None = None
     gram: Numbers | None = None
+    transform: Callable[[np.ndarray], np.ndarray] = np.asarray  # what was done to the features
 
     def standardise(self) -> None:
         """Give each feature mean 0 and variance 1. The resulting floats are then the data."""
         assert self.features
         x = self.features.floats
-        x = x / np.where(x.any(axis=0), np.abs(x).max(axis=0), 1)
-        varies = np.ptp(x, axis=0) > 0
-        self.features = Numbers((x - x.mean(axis=0)) * varies / np.where(varies, x.std(axis=0), 1))
+        x = x / (size := np.where(x.any(axis=0), np.abs(x).max(axis=0), 1))
+        varies, mean = np.ptp(x, axis=0) > 0, x.mean(axis=0)
+        spread = np.where(varies, x.std(axis=0), 1)
+        self.transform = lambda rows: (rows[:, : len(size)] / size - mean) * varies / spread
+        self.features = Numbers(self.transform(self.features.floats))
         self.notes.append("each feature standardised to mean 0 and variance 1")
 
 
 def load(path: Path, reading: Reading, with_features: bool = True) -> Dataset:
     """The data set in a file, read as `reading` says. Raises BadInput where that is unclear."""
-    with _naming(path):
+    with naming(path):
         table = formats.read(path, reading)
         check_size(len(table.rows), table.cells.shape[1] - 1)
-        labels, columns = assign(table, reading, with_features)
-        dataset = _labelled(table, labels, columns if with_features else [], reading)
+        label, columns = assign(table, reading, with_features)
+        layout = Layout(label, columns, table.cells.shape[1], table.header, table.first_index)
+        dataset = _labelled(table, layout, with_features, reading)
+        if reading.classes and table.is_gram:
+            raise BadInput("--classes needs features, not a Gram matrix")
         size = len(dataset.rows)
         if table.is_gram:
             dataset.gram = gram_of(numbers_in(table, columns), size)
@@ -57,7 +75,7 @@ def load(path: Path, reading: Reading, with_features: bool = True) -> Dataset:
 
 def load_gram(path: Path, size: int) -> Numbers:
     """The `size` × `size` matrix in a file, without any titles of its rows and columns."""
-    with _naming(path, has_options=False):
+    with naming(path, has_options=False):
         table = formats.read(path, Reading(header=False))
         height, width = table.cells.shape
         is_text = table.cells.dtype == object
@@ -69,7 +87,7 @@ def load_gram(path: Path, size: int) -> Numbers:
 
 
 @contextmanager
-def _naming(path: Path, has_options: bool = True) -> Iterator[None]:
+def naming(path: Path, has_options: bool = True) -> Iterator[None]:
     """Name the file in its errors. A clause that advises an option is left off if it has none."""
     try:
         yield
@@ -80,26 +98,53 @@ def _naming(path: Path, has_options: bool = True) -> Iterator[None]:
         raise BadInput(f"{path}: {message}") from error
 
 
-def _labelled(table: Cells, labels: np.ndarray, columns: list[int], reading: Reading) -> Dataset:
-    """The rows in their two classes, each called by its first spelling. Skipped rows leave `table`."""
+def kept_labels(
+    table: Cells, labels: np.ndarray, columns: list[int], reading: Reading
+) -> tuple[list[str], dict[str, str]]:
+    """Each row's class, and each class's first spelling. Rows that `reading` leaves out leave `table`."""
     texts = list(map(str, labels.tolist()))
     names = [class_name(text) if table.is_unicode or text.isascii() else text for text in texts]
     spelling = dict(zip(names[::-1], texts[::-1], strict=True))
+
+    def keep(kept: list[int], others: str) -> list[str]:
+        table.notes.append(f"{len(names) - len(kept)} {others}")
+        table.cells, table.rows = table.cells[kept], [table.rows[k] for k in kept]
+        return [names[k] for k in kept]
+
+    if reading.classes:
+        wanted = {"", *map(class_name, reading.classes)}
+        names = keep(
+            [k for k, name in enumerate(names) if class_name(name) in wanted],
+            "rows of other classes left out",
+        )
     if reading.skip_incomplete:
         rows = ({str(cell).lower() for cell in row} for row in table.cells[:, columns])
-        kept = [k for k, row in enumerate(rows) if names[k] and not row & MISSING]
-        table.notes.append(f"{len(names) - len(kept)} incomplete rows skipped")
-        table.cells, table.rows = table.cells[kept], [table.rows[k] for k in kept]
-        names = [names[k] for k in kept]
+        names = keep(
+            [k for k, row in enumerate(rows) if names[k] and not row & MISSING],
+            "incomplete rows skipped",
+        )
     if "" in names:
         row = table.rows[names.index("")]
         raise BadInput(f"row {row} has no label. --skip-incomplete leaves such rows out.")
+    return names, spelling
+
+
+def _labelled(table: Cells, layout: Layout, with_features: bool, reading: Reading) -> Dataset:
+    """The rows in their two classes, each called by its first spelling."""
+    labels = table.cells[:, layout.label] if table.labels is None else table.labels
+    names, spelling = kept_labels(table, labels, layout.features if with_features else [], reading)
+    for absent in (x for x in reading.classes if class_name(x) not in map(class_name, set(names))):
+        found = ", ".join(list(spelling.values())[:10])
+        raise BadInput(f"no row is in the class {absent}; the labels found are: {found}")
     if len(counts := Counter(names)) > 2:
         rarest = counts.most_common()[-1][0]
         table.notes.append(f"{rarest} is first in row {table.rows[names.index(rarest)]}")
     classes = {spelling[name]: counts[name] for name in sorted(counts)}
     try:
-        return Dataset(signs(np.array(names, object)), list(table.rows), classes, table.notes)
+        return Dataset(
+            signs(np.array(names, object)), list(table.rows), classes, table.notes, layout
+        )
     except BadInput as error:
         advice = "; see --label and --header" * (table.labels is None)
+        advice += "; --classes A,B picks two" * (len(counts) > 2)
         raise BadInput(f"{error} ({'; '.join(table.notes[-3:])}{advice})") from error

@@ -119,4 +119,5 @@ def _libsvm(lines: list[str], reading: Reading) -> Cells:
             return Cells(cells[:, own], rows, ["a precomputed kernel"], labels=labels, is_gram=True)
         if len(set(ids)) == len(ids) and (matrix.nnz == cells.size or max(ids) == len(ids)):
             raise BadInput("as a precomputed kernel it is not symmetric; for features say --keep 1")
-    return Cells(cells, rows, ["LIBSVM's format"], labels=labels)
+    first = min([1, *(int(index) for index, _ in pairs)])
+    return Cells(cells, rows, ["LIBSVM's format"], labels=labels, first_index=first)

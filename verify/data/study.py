@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
+import numpy as np
 from flint import arb
 
 from ..errors import BadInput
@@ -19,14 +21,26 @@ from ..svm.gram import FromGram
 from ..svm.kernels import Kernel, parse
 from ..svm.matrices import Features, FromData, KernelSource
 from ..svm.numbers import Numbers
+from ..svm.prediction import decisions
 from ..svm.solution import CertifiedSolve, NotSeparable, SolveStatus
 from ..svm.solver import Solver
 from .datasets import Dataset, load_gram
+from .held_out import HeldOut
 
 SECONDS = 60  # for all the solves, if the user sets no limit
 PATIENCE = 5  # of those, for all the searches for a huge q
 Member = tuple[str, Kernel | Numbers]
 SolveResult = CertifiedSolve | NotSeparable
+
+
+class Errors(NamedTuple):
+    """Of one SVM: a certified bound on its leave-one-out errors, and its errors on the test rows.
+
+    Each is None if there is no classifier to speak of.
+    """
+
+    left_out: int | None
+    on_test: int | None
 
 
 def members_of(dataset: Dataset, specs: Sequence[str], grams: Sequence[Path]) -> list[Member]:
@@ -61,9 +75,11 @@ class Study:
     digits: int
     seconds: float | None
     say: Callable[[str], object] = lambda _: None
+    held_out: HeldOut | None = None
     solved: dict[tuple[tuple[int, ...], Fraction], SolveResult] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self._errors: dict[tuple[int, ...], Errors] = {}
         self._seconds = SECONDS if self.seconds is None else self.seconds
         self._patience = PATIENCE if self.seconds is None else math.inf
         self._deadline, data = monotonic() + self._seconds, self.dataset.features
@@ -85,10 +101,29 @@ class Study:
         """The SVM of the sum of these kernels, with slack at this multiple of C if there is one."""
         ridge = 1 / (self.C * times_C) if self.C else Fraction(0)
         if (key := (tuple(which), ridge)) not in self.solved:
-            self.solved[key] = self._solve(which, ridge)
+            is_shown = times_C == 1 and len(which) in (1, len(self.members))
+            self.solved[key] = self._solve(which, ridge, is_shown)
         return self.solved[key]
 
-    def _solve(self, which: Sequence[int], ridge: Fraction) -> SolveResult:
+    def errors(self, which: Sequence[int]) -> Errors:
+        """Those of the SVM of the sum of these kernels."""
+        size = None if isinstance(self.solve(which), NotSeparable) else len(self.dataset.labels)
+        return self._errors.get(tuple(which), Errors(size, None))
+
+    def _on_test(self, which: Sequence[int], found: CertifiedSolve) -> int | None:
+        """A row at which the classifier's value is 0 counts as an error."""
+        if not (self.held_out and self.dataset.features and found.is_near_optimum):
+            return None
+        points, labels, _ = self.held_out
+        trained = self.dataset.features.floats[found.support]
+        trained = np.pad(trained, [(0, 0), (0, points.shape[1] - trained.shape[1])])
+        kernels = [kernel for k in which if isinstance(kernel := self.members[k][1], Kernel)]
+        weights = self.dataset.labels[found.support] * [
+            float(found.alpha[k]) for k in found.support
+        ]
+        return int((labels * decisions(kernels, trained, weights, points) <= 0).sum())
+
+    def _solve(self, which: Sequence[int], ridge: Fraction, counts_errors: bool) -> SolveResult:
         if (start := monotonic()) > self._deadline + GRACE:
             return CertifiedSolve(SolveStatus.UNDECIDED, reason=OUT_OF_TIME)
         name = self.members[which[0]][0] if len(which) == 1 else f"the sum of {len(which)} kernels"
@@ -103,7 +138,12 @@ class Study:
             self._matrix(which), self.dataset.labels, ridge, self.digits, clock, patience
         )
         try:
-            return solver.solve()
+            found = solver.solve()
+            if counts_errors:
+                self._errors[tuple(which)] = Errors(
+                    len(solver.leave_one_out()), self._on_test(which, found)
+                )
+            return found
         except NotSeparable as certificate:
             return NotSeparable(certificate.weights)  # its traceback would hold the solver
         finally:

@@ -31,6 +31,7 @@ class Reading:
     drop: Sequence[str] = ()
     keep: Sequence[str] = ()
     skip_incomplete: bool = False
+    classes: Sequence[str] = ()
 
 
 @dataclass
@@ -43,6 +44,7 @@ class Cells:
     header: dict[int, str] = field(default_factory=dict)  # each title, by its column's index
     labels: np.ndarray | None = None  # if the format keeps them apart from the columns
     is_gram: bool = False
+    first_index: int | None = None  # what a sparse format calls the first column
     is_unicode: bool = True  # if not, its letters beyond ASCII may be another code page's
 
     def name(self, column: int) -> str:

@@ -20,25 +20,19 @@ from .views import shown
 COLOURS = {"proved": "green", "refuted": "red", "error": "magenta", "undecided": "yellow"}
 
 
-def print_table(
-    header: Sequence[str], rows: Iterable[Sequence[object]], widths: Sequence[int] = ()
-) -> None:
-    """Print a table, and fold what is too wide. Given all `widths` but the last, print row by row."""
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table, and fold what is too wide."""
     console = Console(highlight=False, markup=False, emoji=False)
     if not console.is_terminal and "COLUMNS" not in os.environ:
         console.width = 400  # a pipe gets whole lines
-    capped = [min(width, console.width // 3) for width in widths]
-    for position, batch in enumerate(([row] for row in rows) if widths else [rows]):
-        table = Table(
-            box=box.SIMPLE_HEAD, show_header=not position, show_edge=False, pad_edge=False
-        )
-        for name, width in zip(header, [*capped, *[None] * len(header)], strict=False):
-            table.add_column(name, width=width, overflow="fold")
-        for row in batch:
-            table.add_row(*map(_cell, row))
-        with console.capture() as captured:
-            console.print(table)
-        print("\n".join(line.rstrip() for line in captured.get().splitlines()), flush=True)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name in header:
+        table.add_column(name, overflow="fold")
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()), flush=True)
 
 
 def _cell(content: object) -> Text:

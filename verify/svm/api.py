@@ -45,9 +45,7 @@ def dual_svm(
     >>> solution.status, float(solution.q), solution.support
     ('optimal', 1.25, [0, 1])
     """
-    if not isinstance(digits, int | np.integer) or not 1 <= digits <= MAX_DIGITS:
-        raise BadInput(f"digits must be a whole number from 1 to {MAX_DIGITS:,}")
-    clock = Clock(monotonic() + _seconds(time_limit))
+    digits, clock = checked_digits(digits), clock_for(time_limit)
     labels, ridge = signs(y), ridge_of(C)
     specs = list(kernel) if isinstance(kernel, list | tuple) else [kernel]
     if not specs or not all(isinstance(spec, str) for spec in specs):
@@ -62,19 +60,27 @@ def dual_svm(
     else:
         data = features_of(X, len(labels))
         matrix = FromData(Features(data), [parse(str(spec), data.floats) for spec in specs])
-    return Solver(matrix, labels, ridge, int(digits), clock).solve()
+    return Solver(matrix, labels, ridge, digits, clock).solve()
 
 
-def _seconds(time_limit: float | None) -> float:
+def checked_digits(digits: object) -> int:
+    """The digits that a caller asks for. Raises BadInput."""
+    if not isinstance(digits, int | np.integer) or not 1 <= digits <= MAX_DIGITS:
+        raise BadInput(f"digits must be a whole number from 1 to {MAX_DIGITS:,}")
+    return int(digits)
+
+
+def clock_for(time_limit: float | None) -> Clock:
+    """A clock that allows so many seconds from now. Raises BadInput."""
     if time_limit is None or (isinstance(time_limit, float) and time_limit == math.inf):
-        return math.inf
+        return Clock(math.inf)
     if (seconds := number(time_limit, "time_limit")) < 0:
         raise BadInput("time_limit must be a number of seconds from 0, or None for no limit")
-    return float(min(seconds, Fraction(10**9)))
+    return Clock(monotonic() + float(min(seconds, Fraction(10**9))))
 
 
-def signs(y: ArrayLike) -> np.ndarray:
-    """A vector of labels in two classes, as ±1. A missing label is BadInput that names its row."""
+def check_labels(y: ArrayLike) -> tuple[list[Any], list[Any]]:
+    """The labels as a list, and their classes. A missing label is BadInput that names its row."""
     array: np.ndarray = np.ma.asarray(y, dtype=object)
     if array.ndim != 1 and array.shape[1:] != (1,):
         raise BadInput(f"the labels must be a vector, not an array of shape {array.shape}")
@@ -87,6 +93,12 @@ def signs(y: ArrayLike) -> np.ndarray:
     if missing := {each for each in classes if _is_missing(each) or (is_text and each == "nan")}:
         row = next(row for row, label in enumerate(labels, 1) if label in missing)
         raise BadInput(f"row {row} has no label")
+    return labels, classes
+
+
+def signs(y: ArrayLike) -> np.ndarray:
+    """A vector of labels in two classes, as ±1. Raises BadInput."""
+    labels, classes = check_labels(y)
     if len(classes) != 2:
         listed = ", ".join(map(str, classes[:10])) + ", …" * (len(classes) > 10)
         raise BadInput(f"there must be two classes, but the labels found are: {listed or 'none'}")
@@ -119,10 +131,15 @@ def features_of(X: ArrayLike | Numbers, size: int) -> Numbers:
     return data
 
 
-def gram_of(values: ArrayLike | Numbers, size: int, name: str = "the Gram matrix") -> Numbers:
-    """A Gram matrix for `size` labels, checked likewise. Messages call it `name`."""
+def check_gram_size(size: int) -> None:
+    """Raise BadInput if a Gram matrix of so many rows is past the limit."""
     if size > MAX_GRAM_ROWS:
         raise BadInput(f"the limit for a Gram matrix is {MAX_GRAM_ROWS:,} rows")
+
+
+def gram_of(values: ArrayLike | Numbers, size: int, name: str = "the Gram matrix") -> Numbers:
+    """A Gram matrix for `size` labels, checked likewise. Messages call it `name`."""
+    check_gram_size(size)
     gram = _table(values, name, MAX_GRAM_ROWS**2)
     if gram.floats.shape != (size, size):
         shape = " × ".join(map(str, gram.floats.shape))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import combinations_with_replacement
 
 import numpy as np
 from flint import arb, arb_mat, ctx
@@ -13,6 +14,7 @@ from .matrices import KernelSource
 from .numbers import tiles
 
 KEPT_FLOATS = 25_000_000  # of the rows of K
+MAX_WHOLE = 16_000  # rows; half of K is then 1 GB
 KEPT_BYTES = 800_000_000  # of balls
 
 
@@ -31,6 +33,21 @@ class ScaledDual:
         self._row_cost = matrix.width * len(matrix.parts)
         self._slots, self._used = np.full(self.size, -1), 0  # where each row of K is, if it is kept
         self._rows = np.empty((min(self.size, KEPT_FLOATS // self.size), self.size))
+        self._triangle: list[tuple[slice, slice, np.ndarray]] = []
+
+    def keep_whole(self) -> None:
+        """Keep the tiles of K on and above its diagonal, in place of some of its rows."""
+        self._rows, triangle = self._rows[:0].copy(), []
+        cuts = tiles(self.size, min(256, 4e6 / self._row_cost))
+        for down, across in combinations_with_replacement(cuts, 2):
+            self.clock.tick()
+            triangle.append((down, across, self.floats.block(down, across)))
+        self._triangle = triangle
+
+    def diagonal(self) -> np.ndarray:
+        """That of F, in floats."""
+        blocks = (self.floats.block(at, at) for at in tiles(self.size, 64))
+        return np.concatenate([block.diagonal().copy() for block in blocks]) + self.scaled_ridge
 
     def _float_tiles(
         self, rows: np.ndarray, columns: np.ndarray | None = None
@@ -69,13 +86,18 @@ class ScaledDual:
         return block
 
     def margins(self, support: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """F·weights in floats; right at the rows outside the support, where the ridge adds nothing."""
+        """F·weights in floats, without the ridge, which adds nothing outside the support."""
         signed = weights * self.labels[support]
         if len(support) <= len(self._rows):
             slots = self._load(support)
             return self.labels * (np.bincount(slots, signed, self._used) @ self._rows[: self._used])
-        total = np.zeros(self.size)
-        for down, across, tile in self._float_tiles(support):
+        total, spread = np.zeros(self.size), np.bincount(support, signed, self.size)
+        self.clock.tick()
+        for down, across, tile in self._triangle:
+            total[across] += spread[down] @ tile
+            if down != across:
+                total[down] += tile @ spread[across]
+        for down, across, tile in () if self._triangle else self._float_tiles(support):
             total[across] += signed[down] @ tile
         return self.labels * total
 

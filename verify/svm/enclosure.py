@@ -13,6 +13,7 @@ from ..numerics.rationals import as_fmpq, as_fraction
 from . import rounding
 from .clock import Stopped
 from .dual import ScaledDual
+from .gram import FromGram
 from .solution import UNKNOWN
 
 NEAR = 1e-9  # a margin that floats cannot place this far from 1 is redone in balls
@@ -52,7 +53,8 @@ def _has_digits(bounds: Bounds, digits: int) -> bool:
 def float_margins(dual: ScaledDual, support: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Balls that hold F·weights on the support, from floats. The weights are floats too."""
     error = rounding.margin_error(dual.floats.error + 4 * rounding.U, weights)  # with the ridge's
-    return np.array([arb(margin, error) for margin in dual.block(support) @ weights])
+    margins = dual.margins(support, weights)[support] + dual.scaled_ridge * weights
+    return np.array([arb(margin, error) for margin in margins.tolist()])
 
 
 def enclose(
@@ -122,8 +124,7 @@ def justified(dual: ScaledDual, found: Enclosure) -> Enclosure:
     if (gram := dual.matrix.supplied) is None:
         return found
     largest, clock = Fraction(gram.largest), dual.clock
-    half_ridge = float(min(dual.ridge / largest, Fraction(1))) * 0.49
-    if dual.ridge and gram.is_psd_with(np.full(dual.size, half_ridge), clock):
+    if dual.ridge and gram.is_psd_with(half_ridge(dual, gram), clock):
         return _bounded(dual, found, dual.ridge / 2)
     if _bracket(dual, found)[1] is None:
         return _widened(dual, found, gram.deficit(clock), Fraction(0))
@@ -138,6 +139,11 @@ def justified(dual: ScaledDual, found: Enclosure) -> Enclosure:
     return _widened(dual, found, deficit, least)
 
 
+def half_ridge(dual: ScaledDual, gram: FromGram) -> np.ndarray:
+    """Shifts for `is_psd_with` that come to a little under half of the ridge."""
+    return np.full(dual.size, float(min(dual.ridge / Fraction(gram.largest), Fraction(1))) * 0.49)
+
+
 def _widened(dual: ScaledDual, found: Enclosure, deficit: Fraction, least: Fraction) -> Enclosure:
     """Bounds for both K and K + εI, given that 1/‖α‖₁ ≥ least. The two differ in that by at most ε."""
     most = max(found.quadratic, Fraction(0)) / _lower(sum(found.weights)) ** 2 * dual.scale
@@ -146,6 +152,26 @@ def _widened(dual: ScaledDual, found: Enclosure, deficit: Fraction, least: Fract
     if dual.ridge:  # as ‖α‖ ≤ ‖α‖₁
         q = UNKNOWN if high is None else (low - dual.ridge * high**2, high)
     return replace(found, l1=(low, high), q=q, deficit=deficit)
+
+
+def may_err(dual: ScaledDual, found: Enclosure) -> np.ndarray:
+    """The rows that may be misclassified by the SVM that is trained on all the others.
+
+    Let W be the dual objective, F be PSD, and V ≥ 2·max W. For any a ≥ 0, row k is classified
+    rightly if Fₖₖ(V − 2W(a − aₖeₖ)) < 1: that is the lemma `cleared` of library/leaving_out.py.
+    The second factor is V − 2W(a) + 2aₖ(1 − (Fa)ₖ) + aₖ²Fₖₖ, in which no term is negative.
+    """
+    if found.l1[1] is None or found.least <= 0:
+        return np.arange(dual.size)
+    gap = found.l1[1] * dual.scale - 2 * _lower(sum(found.weights)) + found.quadratic
+    gap_above, shortfall = (
+        float(min(x, Fraction(10**300))) + rounding.TINY for x in (gap, 1 - found.least)
+    )
+    weights = np.bincount(found.support, found.weights.astype(float), dual.size) + rounding.TINY
+    diagonal = dual.diagonal() + dual.floats.error + 4 * rounding.U
+    with np.errstate(over="ignore"):
+        product = diagonal * (gap_above + weights * (2 * shortfall + weights * diagonal))
+    return np.flatnonzero(~(product < 1 - 32 * rounding.U))
 
 
 def _lower(ball: arb) -> Fraction:

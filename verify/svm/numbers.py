@@ -125,3 +125,11 @@ def tiles(length: int, longest: float) -> list[slice]:
     """Cut range(length) into nearly equal slices of at most this many indices, and at least one."""
     count = -(-length // max(1, int(longest)))
     return [slice(length * k // count, length * (k + 1) // count) for k in range(count)]
+
+
+def whole_power(base: np.ndarray, exponent: int) -> np.ndarray:
+    """By squaring, which is much quicker than NumPy's power. It errs by less than exponent·u."""
+    if exponent == 1:
+        return base
+    power = np.square(whole_power(base, exponent // 2))
+    return np.multiply(power, base, out=power) if exponent % 2 else power

@@ -1,7 +1,7 @@
 """All of the solver's reasoning about floating-point error.
 
 It assumes IEEE arithmetic, with unit roundoff u; that BLAS and LAPACK use the classical
-algorithms, in any order; and that NumPy's exp and power are right to 2⁻⁴⁵ on results in [−1, 1].
+algorithms, in any order; and that NumPy's exp is right to 2⁻⁴⁵ on results in [−1, 1].
 A dot product of length k then errs by at most about k·u·|x|ᵀ|y| (Higham, Accuracy and Stability of
 Numerical Algorithms, chapter 3). Each bound below is doubled, which covers the terms of second
 order, the rounding of the bound itself, and underflow.
@@ -16,7 +16,7 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from .kernels import Kernel
-from .numbers import Index, tiles
+from .numbers import Index, tiles, whole_power
 
 U = 2.0**-53
 LIBRARY = 2.0**-45
@@ -97,9 +97,9 @@ def approximate(kernel: Kernel, points: ScaledPoints, copy: bool) -> Approximati
         base = kernel.gamma * radius**2 + kernel.coef0
         slope, offset = float(kernel.gamma * radius**2 / base), float(kernel.coef0 / base)
         return Approximation(
-            lambda *at: np.clip(slope * products(*at) + offset, -1, 1) ** kernel.degree,
+            lambda *at: whole_power(np.clip(slope * products(*at) + offset, -1, 1), kernel.degree),
             base**kernel.degree,
-            2 * (kernel.degree * dot + LIBRARY),
+            2 * (kernel.degree * (dot + U) + LIBRARY),
         )
 
     # Centring moves each point by the same amount, with an error below 2u. The squared distance

@@ -46,6 +46,12 @@ class CertifiedSolve:
     digits: int = 0  # how many of those asked for are certified
     note: str = ""  # what is enclosed, for a Gram matrix; and why an optimum has fewer digits
 
+    @property
+    def is_near_optimum(self) -> bool:
+        """Is the objective known to 1%, so that `alpha` is fit to predict with?"""
+        low, high = self.l1_enclosure
+        return high is not None and 100 * high <= 101 * low
+
     def __repr__(self) -> str:
         low, high = outward(self.enclosure, 12)
         size = len(self.support)

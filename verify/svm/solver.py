@@ -16,16 +16,19 @@ from ..numerics.precision import working_precision
 from ..numerics.rationals import as_fmpq
 from .arithmetic import Arithmetic, InBalls, InFloats, Point, midpoints, refined
 from .clock import GRACE, OUT_OF_TIME, Clock, Stopped
-from .dual import ScaledDual
-from .enclosure import Enclosure, enclose, float_margins, justified
+from .dual import MAX_WHOLE, ScaledDual
+from .enclosure import Enclosure, enclose, float_margins, half_ridge, justified, may_err
 from .gram import FromGram
 from .matrices import KernelSource
+from .newton import newton
 from .search import search
 from .separability import ROUNDED, refute
 from .solution import UNKNOWN, CertifiedSolve, SolveStatus
 
 MAX_SUPPORT = 4000  # beyond this the block of balls would take gigabytes
 MAX_EXTRA_BITS = 4096
+FLOAT_DIGITS = 12  # the most for which it is worth trying floats alone
+TOO_MANY = f"there are more than {MAX_SUPPORT:,} support vectors"
 FEWEST_DIGITS = 2  # a rounded Gram matrix that supports fewer is undecided
 HUGE = 1e9  # from this q·scale on, floats may not find the support
 AS_GIVEN = "q is that of the Gram matrix K exactly as given"
@@ -50,6 +53,7 @@ class Solver:
         self.point = Point(np.array([0]), np.array([0.5]))  # any point gives a lower bound
         self.found: list[Enclosure] = []
         self.best: Enclosure | None = None  # the last one that had the digits asked of it
+        self.tries_newton = bool(ridge) and len(labels) <= MAX_WHOLE
 
     def solve(self) -> CertifiedSolve:
         """The optimum, or else the bracket so far. Raises NotSeparable, with its certificate."""
@@ -68,13 +72,29 @@ class Solver:
             reason = TOO_HUGE + "; rounding in the Gram matrix may be the cause" * bool(self.gram)
         self.clock.deadline = min(self.deadline, monotonic()) + GRACE
         with working_precision(self.bits):
-            return self._solution(self.best or self._best_so_far(), reason)
+            self.best = self.best or self._best_so_far()
+            return self._solution(self.best, reason)
+
+    def leave_one_out(self) -> np.ndarray:
+        """After `solve`: some rows, among which are all that err when left out of the training."""
+        dual, self.clock.deadline = self.dual, max(self.deadline, monotonic() + GRACE)
+        with suppress(Stopped), working_precision(self.bits):
+            if self.best and (
+                not self.gram or self.gram.is_psd_with(half_ridge(dual, self.gram), self.clock)
+            ):
+                return may_err(dual, self.best)
+        return np.arange(dual.size)
 
     def _search(self, arithmetic: Arithmetic, start: np.ndarray) -> None:
         self._limit_the_search()
         for point in search(arithmetic, start, MAX_SUPPORT * 5 // 4):
+            if self.tries_newton and len(point.support) > max(400, self.dual.size // 8):
+                self.tries_newton, self.point = False, point
+                if optimum := newton(self.dual):
+                    self.point = optimum
+                    return
             if len(point.support) > MAX_SUPPORT:
-                raise Stopped(f"there are more than {MAX_SUPPORT:,} support vectors")
+                raise Stopped(TOO_MANY)
             if not len(point.support):
                 continue
             in_balls = isinstance(arithmetic, InBalls)
@@ -100,7 +120,10 @@ class Solver:
 
     def _certify(self, digits: int) -> None:
         """Raise the precision until an enclosure has these digits, and make that one the best."""
-        while not self._attempt(digits):
+        in_floats = digits <= FLOAT_DIGITS and self._floats_suffice(digits)
+        if not in_floats and len(self.point.support) > MAX_SUPPORT:
+            raise Stopped(TOO_MANY)
+        while not in_floats and not self._attempt(digits):
             if self.gram and not self.best and self._search_past_rounding(self.gram, digits):
                 break
             self.extra, self.in_floats = 2 * self.extra + 64, False
@@ -110,6 +133,11 @@ class Solver:
             self.best = justified(self.dual, self.found[-1])
         if self.best.deficit:
             raise Stopped(ROUNDED)
+
+    def _floats_suffice(self, digits: int) -> bool:
+        with working_precision(self.bits):
+            self._enclose_the_point(most_in_balls=0)
+        return self.found[-1].is_within(digits + bool(self.gram))
 
     def _attempt(self, digits: int) -> bool:
         """Does an enclosure at the present precision have these digits?"""
@@ -156,7 +184,7 @@ class Solver:
             raise Stopped(ROUNDED)
         return False
 
-    def _enclose_the_point(self) -> None:
+    def _enclose_the_point(self, most_in_balls: int = 500) -> None:
         """Bounds from the best multiple of the point: by floats, and by balls if they are few."""
         dual, (support, weights) = self.dual, self.point
 
@@ -169,7 +197,7 @@ class Solver:
 
         rounded = weights.astype(float)
         add(midpoints(rounded), float_margins(dual, support, rounded))
-        if len(support) < 500:
+        if len(support) < most_in_balls:
             add(exact := midpoints(weights), dual.product(support, support)(exact))
 
     def _best_so_far(self) -> Enclosure | None:
