@@ -1,13 +1,12 @@
 """`KernelSumClassifier` against scikit-learn's `SVC` on the summed Gram matrix, in one run.
 
-    python benchmarks/classifier.py [--rows 200 2000 10000] [--digits 5] [--seed 0]
+    python benchmarks/classifier.py [--rows 200 2000 10000] [--digits 15] [--seed 0]
 
 SVC's times include building its matrices. Each model predicts 2,000 new rows. A time is the best of
 three, or a single run where that takes over two seconds. Memory is what our `fit` allocates at most.
 """
 
 import argparse
-import math
 import time
 import tracemalloc
 from itertools import product
@@ -56,7 +55,6 @@ def row(n, kernels, noise, options):
     predict, predicted = timed(lambda: ours.predict(new))
     peer_fit, peer = timed(lambda: SVC(kernel="precomputed").fit(summed(kernels, X, X), y))
     peer_predict, by_peer = timed(lambda: peer.predict(summed(kernels, new, X)))
-    low, high = ours.solution_.enclosure
     tracemalloc.start()
     ours.fit(X, y)
     peak = tracemalloc.get_traced_memory()[1] >> 20
@@ -66,7 +64,7 @@ def row(n, kernels, noise, options):
         len(kernels),
         "noisy" if noise else "clean",
         f"{len(ours.support_):,}",
-        int(-math.log10((high - low) / low)),
+        ours.solution_.digits,
         f"{fit * 1000:,.0f} / {peer_fit * 1000:,.0f}: {peer_fit / fit:.1f}×",
         f"{predict * 1000:,.1f} / {peer_predict * 1000:,.1f}: {peer_predict / predict:.1f}×",
         f"{(predicted == truth).mean():.3f} / {(by_peer == truth).mean():.3f}",
@@ -77,7 +75,7 @@ def row(n, kernels, noise, options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[200, 2000, 10_000])
-    parser.add_argument("--digits", type=int, default=verify.KernelSumClassifier().digits)
+    parser.add_argument("--digits", type=int)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     print("| Rows | Kernels | Labels | Support | Digits | `fit` | `predict` | Accuracy | MiB |")

@@ -32,16 +32,15 @@ def in_short(study: Study, are_vacuous: Sequence[bool]) -> list[Block]:
         lines.append(f"Alone, {unable} of the kernels cannot separate the classes.")
     if study.held_out and errors.on_test is not None:
         size = len(study.held_out.labels)
-        lines.append(
-            f"{subject} gets {errors.on_test:,} of the {size:,} test rows wrong ({errors.on_test / size:.1%})."
-        )
+        share = f"{errors.on_test:,} of the {size:,} test rows wrong ({errors.on_test / size:.1%})"
+        lines.append(f"{subject} gets {share}.")
         if tested := {name: x.on_test for name, x in each.items() if x.on_test is not None}:
             best = min(tested, key=tested.__getitem__)
             lines.append(f"The best kernel there is {best}, with {tested[best]:,} wrong.")
     if any(are_vacuous):
         share = "All" if all(are_vacuous) else f"{sum(are_vacuous)} of the"
         lines.append(
-            f"{share} {len(are_vacuous)} Rademacher bounds below are vacuous: from 1 up they say nothing."
+            f"{share} {len(are_vacuous)} Rademacher bounds below say nothing: from 1 up, a bound is vacuous."
         )
     return list(lines)
 

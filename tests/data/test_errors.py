@@ -109,7 +109,8 @@ def test_the_answer_comes_first_and_a_vacuous_bound_is_called_so(cli, write):
         < printed.index("With a hard margin")
     )
     assert (
-        "All 2 Rademacher bounds below are vacuous" in printed and printed.count("(vacuous)") == 2
+        "1 of the 2 Rademacher bounds below say nothing" in printed
+        and printed.count("(vacuous)") == 1
     )
     _, printed, _ = cli("data", write("a,b,label\n1,0,x\n0,1,y\n"), "--kernel", "linear")
     assert "only a vacuous bound on its leave-one-out errors: all 2 rows" in printed

@@ -91,6 +91,7 @@ NOT_NEEDED = {
     "kkt-hard-margin-3": ["α is feasible in DualOfPrimal(φ, y)"],
     "kkt-slack-3": ["(α, ξ) is feasible in DualOfSlackPrimal(φ, y, C)"],
     **{part: ["C > 0"] for part in ("lemma-3-1", *(f"kkt-slack-{k}" for k in (1, 5, 6, 7)))},
+    **{f"risk-bounds-{part}": ["η > 0"] for part in (0, 1)},
     "theorem-2-2": ["K₁ ⪰ 0", "K₂ ⪰ 0"],
     **{f"lemma-2-{part}": ["K ⪰ 0"] for part in (0, 1)},
     **{

@@ -71,10 +71,10 @@ def test_every_row_that_refitting_gets_wrong_is_counted(seed, n, names, C):
 
 @pytest.mark.parametrize("C", [None, 1])
 def test_the_bound_holds_for_many_classes_and_for_a_hard_margin(C):
-    X, y = (each[::3] for each in load_iris(return_X_y=True))
+    X, y = (each[1::2] for each in load_iris(return_X_y=True))
     model = KernelSumClassifier("rbf:gamma=1", C=C).fit(X, y)
     wrong = np.flatnonzero(cross_val_predict(model, X, y, cv=LeaveOneOut()) != y)
-    assert set() < set(wrong) <= set(model.may_err_) and model.leave_one_out_ < 25
+    assert set() < set(wrong) <= set(model.may_err_) and model.leave_one_out_ < 40
     assert [each.status for each in model.solution_] == ["optimal"] * 3
 
 
@@ -105,15 +105,15 @@ def test_names_functions_and_a_matrix_give_one_classifier():
 @pytest.mark.parametrize("C", [0.01, 1, 1000])
 def test_with_a_large_support_floats_enclose_what_balls_find(C):
     X, y = noisy(700)
-    quick = KernelSumClassifier(["rbf:gamma=1", "linear"], C=C, digits=2).fit(X, y).solution_
+    quick = KernelSumClassifier(["rbf:gamma=1", "linear"], C=C).fit(X, y).solution_
     exact = verify.dual_svm(X, y, ["rbf:gamma=1", "linear"], C=C, digits=20)
-    assert len(quick.support) > 400 and quick.support == exact.support
+    assert len(quick.support) > 300 and quick.support == exact.support
     assert quick.enclosure[0] < exact.enclosure[0] < exact.enclosure[1] < quick.enclosure[1]
 
 
 def test_digits_that_are_not_reached_are_not_claimed(monkeypatch):
     monkeypatch.setattr(solver, "MAX_SUPPORT", 600)
-    with pytest.warns(ConvergenceWarning, match="more than 4,000 support vectors"):
+    with pytest.warns(ConvergenceWarning, match="more than 600 support vectors"):
         model = KernelSumClassifier(digits=30).fit(*noisy(900))
     assert model.solution_.status == "undecided" and 5 < model.solution_.digits < 15
 

@@ -26,7 +26,7 @@ def now(monkeypatch):
 
 def overlapping(specs, seconds, say=lambda _: None, digits=50):
     X, y = clusters(150, 1, gap=0.3)
-    dataset = Dataset(y * 1.0, list(range(1, 151)), {}, [], Numbers(X))
+    dataset = Dataset(y * 1.0, list(range(1, 151)), {}, [], None, Numbers(X))
     return study.Study(dataset, study.members_of(dataset, specs, []), None, digits, seconds, say)
 
 

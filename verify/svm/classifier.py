@@ -13,6 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
 
 from ..errors import BadInput
 from .api import (
@@ -34,6 +35,7 @@ from .solution import SolveStatus
 from .solver import Solver
 
 KernelFunction = Callable[[np.ndarray, np.ndarray], ArrayLike]
+THREAD_POOLS = ThreadpoolController()
 
 
 class KernelSumClassifier(ClassifierMixin, BaseEstimator):
@@ -42,7 +44,7 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
     `kernels` lists names such as "rbf:gamma=0.1", and functions that take two arrays of points and
     give their kernel matrix. Or it is "precomputed", and X holds the kernel's values against the
     training points. `C` is the penalty on squared slack, or None for a hard margin. q = αᵀKα is
-    certified to `digits` digits, within `time_limit` seconds.
+    certified to `digits` digits, or by default to as many as floats allow, within `time_limit` seconds.
 
     Once it is fitted, `solution_` is the certified solve, as from `dual_svm`. `leave_one_out_` is a
     certified bound on how many rows are misclassified when each is left out of the training, and
@@ -58,7 +60,7 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
         self,
         kernels: str | KernelFunction | Sequence[str | KernelFunction] = "rbf",
         C: float | None = 1,
-        digits: int = 5,
+        digits: int | None = None,
         time_limit: float | None = 300,
     ) -> None:
         self.kernels, self.C, self.digits, self.time_limit = kernels, C, digits, time_limit
@@ -99,12 +101,13 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
 
     def _fit_two_classes(self, points: np.ndarray, signs: np.ndarray) -> None:
         digits, ridge, clock = (
-            checked_digits(self.digits),
+            None if self.digits is None else checked_digits(self.digits),
             ridge_of(self.C),
             clock_for(self.time_limit),
         )
         solver = Solver(self._matrix(points), signs, ridge, digits, clock)
-        solution = solver.solve()
+        with THREAD_POOLS.limit(limits=1, user_api="blas"):  # NumPy's and SciPy's hinder each other
+            solution = solver.solve()
         if solution.status != SolveStatus.OPTIMAL:
             if not solution.is_near_optimum:
                 raise BadInput(f"no classifier near the optimum was found: {solution.reason}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import combinations_with_replacement
 
 import numpy as np
 from flint import arb, arb_mat, ctx
@@ -12,6 +11,7 @@ from . import rounding
 from .clock import Clock
 from .matrices import KernelSource
 from .numbers import tiles
+from .triangle import Triangle
 
 KEPT_FLOATS = 25_000_000  # of the rows of K
 MAX_WHOLE = 16_000  # rows; half of K is then 1 GB
@@ -33,16 +33,13 @@ class ScaledDual:
         self._row_cost = matrix.width * len(matrix.parts)
         self._slots, self._used = np.full(self.size, -1), 0  # where each row of K is, if it is kept
         self._rows = np.empty((min(self.size, KEPT_FLOATS // self.size), self.size))
-        self._triangle: list[tuple[slice, slice, np.ndarray]] = []
+        self._triangle: Triangle | None = None
 
     def keep_whole(self) -> None:
-        """Keep the tiles of K on and above its diagonal, in place of some of its rows."""
-        self._rows, triangle = self._rows[:0].copy(), []
+        """Keep all of K, in place of some of its rows."""
+        self._rows = self._rows[:0].copy()
         cuts = tiles(self.size, min(256, 4e6 / self._row_cost))
-        for down, across in combinations_with_replacement(cuts, 2):
-            self.clock.tick()
-            triangle.append((down, across, self.floats.block(down, across)))
-        self._triangle = triangle
+        self._triangle = Triangle(self.floats.block, cuts, self.clock)
 
     def diagonal(self) -> np.ndarray:
         """That of F, in floats."""
@@ -91,13 +88,10 @@ class ScaledDual:
         if len(support) <= len(self._rows):
             slots = self._load(support)
             return self.labels * (np.bincount(slots, signed, self._used) @ self._rows[: self._used])
-        total, spread = np.zeros(self.size), np.bincount(support, signed, self.size)
-        self.clock.tick()
-        for down, across, tile in self._triangle:
-            total[across] += spread[down] @ tile
-            if down != across:
-                total[down] += tile @ spread[across]
-        for down, across, tile in () if self._triangle else self._float_tiles(support):
+        if self._triangle:
+            return self.labels * self._triangle.times(np.bincount(support, signed, self.size))
+        total = np.zeros(self.size)
+        for down, across, tile in self._float_tiles(support):
             total[across] += signed[down] @ tile
         return self.labels * total
 

@@ -36,16 +36,17 @@ class Enclosure:
 
     def is_within(self, digits: int) -> bool:
         """Are both q and ‖α‖₁ known to this many digits?"""
-        return _has_digits(self.l1, digits) and _has_digits(self.q, digits)
+        return has_digits(self.l1, digits) and has_digits(self.q, digits)
 
     def vanishes(self, digits: int) -> bool:
         """Is ‖α‖₁ known to these digits, and q negligible beside it? With slack, q may be 0."""
         low, high = self.q
         small = high is not None and max(high, -low) * 100 ** (digits + 10) <= self.l1[0]
-        return small and _has_digits(self.l1, digits)
+        return small and has_digits(self.l1, digits)
 
 
-def _has_digits(bounds: Bounds, digits: int) -> bool:
+def has_digits(bounds: Bounds, digits: int) -> bool:
+    """Do these bounds fix a number to so many digits?"""
     low, high = bounds
     return high is not None and (high - low) * 10**digits <= abs(low)
 

@@ -10,14 +10,16 @@ import numpy as np
 
 from .arithmetic import Point
 from .dual import ScaledDual
+from .rounding import margin_error
 
 MAX_STEPS, MAX_ITERATIONS = 60, 400
-ROUGH, EXACT = 0.03, 2.0**-46  # the residual, beside the last one or beside the margins
+RANK = 3  # of the preconditioner, over √n
+ROUGH, EXACT = 0.2, 2.0**-46  # the residual, beside the last one or beside the margins
 Map = Callable[[np.ndarray], np.ndarray]
 
 
-def newton(dual: ScaledDual) -> Point | None:
-    """The optimum as far as floats can tell, or None if it was not reached."""
+def newton(dual: ScaledDual, to_the_last_bit: bool) -> Point | None:
+    """The optimum as far as floats can tell, or else as far as they can certify; or None."""
     dual.keep_whole()
     ridge, rows, nystrom = dual.scaled_ridge, np.arange(dual.size), Nystrom(dual)
 
@@ -36,9 +38,14 @@ def newton(dual: ScaledDual) -> Point | None:
             return Point(support, weights[support] / (1 + weights[support].sum()))
         active, is_exact = margins < 1, is_settled
         dual.clock.tick(f"{active.sum()} support vectors")
+        error = np.linalg.norm(ridge * weights - np.maximum(1 - margins, 0))
+        each = (
+            EXACT if to_the_last_bit else max(EXACT, margin_error(dual.floats.error, weights) / 4)
+        )
+        enough = max(each * active.sum() ** 0.5, 0 if is_exact else ROUGH * error)
         target = weights * active
         reached = margins.copy() if np.array_equal(target, weights) else times(target)
-        if not _solve(times, nystrom.inverse(active), ridge, active, target, reached, is_exact):
+        if not _solve(times, nystrom.inverse(active), ridge, active, target, reached, enough):
             return None
         step, before = 1.0, primal(weights, margins) * (1 + 1e-9)
         while step > 0.1 and before < primal(
@@ -56,11 +63,10 @@ def _solve(
     active: np.ndarray,
     weights: np.ndarray,
     margins: np.ndarray,
-    is_exact: bool,
+    enough: float,
 ) -> bool:
     """Conjugate gradients, which change the weights and their margins in place. Did they converge?"""
     residual = (1 - margins - ridge * weights) * active
-    enough = max(EXACT * active.sum() ** 0.5, 0 if is_exact else ROUGH * np.linalg.norm(residual))
     direction, previous = np.zeros(len(active)), 1.0
     for _ in range(MAX_ITERATIONS):
         if np.linalg.norm(residual) <= enough:
@@ -80,7 +86,9 @@ class Nystrom:
     """F ≈ ZZᵀ + D, where Z comes from some rows drawn at random and D is diagonal."""
 
     def __init__(self, dual: ScaledDual) -> None:
-        drawn = np.sort(np.random.default_rng(0).permutation(dual.size)[: 4 * int(dual.size**0.5)])
+        drawn = np.sort(
+            np.random.default_rng(0).permutation(dual.size)[: RANK * int(dual.size**0.5)]
+        )
         columns = dual.floats.block(slice(None), drawn)
         values, vectors = np.linalg.eigh(columns[drawn])
         kept = values > max(values[-1] * 1e-10, dual.scaled_ridge * len(drawn) / dual.size / 10)

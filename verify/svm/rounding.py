@@ -1,7 +1,7 @@
 """All of the solver's reasoning about floating-point error.
 
 It assumes IEEE arithmetic, with unit roundoff u; that BLAS and LAPACK use the classical
-algorithms, in any order; and that NumPy's exp is right to 2⁻⁴⁵ on results in [−1, 1].
+algorithms, in any order; and that NumPy's exp is right to 2⁻⁴⁵ on results up to 1.01.
 A dot product of length k then errs by at most about k·u·|x|ᵀ|y| (Higham, Accuracy and Stability of
 Numerical Algorithms, chapter 3). Each bound below is doubled, which covers the terms of second
 order, the rounding of the bound itself, and underflow.
@@ -9,7 +9,8 @@ order, the rounding of the bound itself, and underflow.
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
+from operator import iadd, imul
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from .numbers import Index, tiles, whole_power
 U = 2.0**-53
 LIBRARY = 2.0**-45
 TINY = 2.0**-1000  # a float input below the normal range is off by less than this
+SLIGHT = 1e-6  # an argument that is out of range by less moves a slope by a term of second order
 CHOLESKY_TILE = 2048
 
 FloatBlock = Callable[[Index, Index], np.ndarray]
@@ -96,24 +98,31 @@ def approximate(kernel: Kernel, points: ScaledPoints, copy: bool) -> Approximati
     if kernel.kind == "poly":  # the base is at most 1, so the power's slope is at most the degree
         base = kernel.gamma * radius**2 + kernel.coef0
         slope, offset = float(kernel.gamma * radius**2 / base), float(kernel.coef0 / base)
-        return Approximation(
-            lambda *at: whole_power(np.clip(slope * products(*at) + offset, -1, 1), kernel.degree),
-            base**kernel.degree,
-            2 * (kernel.degree * (dot + U) + LIBRARY),
-        )
+
+        def powers(rows: Index, columns: Index) -> np.ndarray:
+            bases = (slope * x(rows)) @ x(columns).T
+            bases += offset
+            return whole_power(
+                bases if kernel.degree * dot < SLIGHT else bases.clip(-1, 1), kernel.degree
+            )
+
+        return Approximation(powers, base**kernel.degree, 2 * (kernel.degree * (dot + U) + LIBRARY))
 
     # Centring moves each point by the same amount, with an error below 2u. The squared distance
-    # then errs by 4·dot·spread from the products, and by 16u·√spread + 16u² from the points.
+    # then errs by 6·dot·spread from the norms and the product, and by 16u·√spread + 16u² from the points.
     spread, moved = points.norms.max(), U + underflow
     gamma = float(min(kernel.gamma * radius**2, Fraction(2**500)))  # there the error exceeds 1
 
-    def gaussians(rows: Index, columns: Index) -> np.ndarray:
-        exponents = (2 * gamma * x(rows)) @ x(columns).T
-        exponents -= gamma * points.norms[rows, None]
-        exponents -= gamma * points.norms[columns]
-        return np.exp(np.minimum(exponents, 0, out=exponents), out=exponents)  # its slope is ≤ 1
-
     distance = 8 * dot * spread + 16 * moved * (np.sqrt(spread) + moved)
+
+    def gaussians(rows: Index, columns: Index) -> np.ndarray:
+        down, across = points.norms[rows], points.norms[columns]
+        left = gamma * np.column_stack([2 * x(rows), -down, -np.ones(len(down))])
+        exponents = left @ np.column_stack([x(columns), np.ones(len(across)), across]).T
+        if gamma * distance >= SLIGHT:
+            np.minimum(exponents, 0, out=exponents)
+        return np.exp(exponents, out=exponents)  # its slope is at most 1
+
     return Approximation(gaussians, Fraction(1), 2 * min(gamma * distance + LIBRARY, 1))
 
 
@@ -124,9 +133,12 @@ def added(parts: list[Approximation], besides: Fraction) -> Approximation:
     scale = sum((part.scale for part in parts), besides)
     weighted = [(float(part.scale / scale), part) for part in parts]
     error = sum(weight * part.error for weight, part in weighted) + 2 * (len(parts) + 2) * U
-    return Approximation(
-        lambda *at: np.asarray(sum(w * part.block(*at) for w, part in weighted)), scale, error
-    )
+
+    def total(rows: Index, columns: Index) -> np.ndarray:
+        blocks = (imul(part.block(rows, columns), weight) for weight, part in weighted)
+        return reduce(iadd, blocks)  # in place, as each block is a new array
+
+    return Approximation(total, scale, error)
 
 
 def margin_error(entry_error: float, weights: np.ndarray) -> float:

@@ -17,7 +17,7 @@ from ..numerics.rationals import as_fmpq
 from .arithmetic import Arithmetic, InBalls, InFloats, Point, midpoints, refined
 from .clock import GRACE, OUT_OF_TIME, Clock, Stopped
 from .dual import MAX_WHOLE, ScaledDual
-from .enclosure import Enclosure, enclose, float_margins, half_ridge, justified, may_err
+from .enclosure import Enclosure, enclose, float_margins, half_ridge, has_digits, justified, may_err
 from .gram import FromGram
 from .matrices import KernelSource
 from .newton import newton
@@ -27,8 +27,9 @@ from .solution import UNKNOWN, CertifiedSolve, SolveStatus
 
 MAX_SUPPORT = 4000  # beyond this the block of balls would take gigabytes
 MAX_EXTRA_BITS = 4096
-FLOAT_DIGITS = 12  # the most for which it is worth trying floats alone
-TOO_MANY = f"there are more than {MAX_SUPPORT:,} support vectors"
+DOUBLE_DIGITS = 15
+OBJECTIVE_DIGITS = 4  # what floats alone must certify of ‖α‖₁, if no digits are asked for
+TOO_MANY = "there are more than {:,} support vectors"
 FEWEST_DIGITS = 2  # a rounded Gram matrix that supports fewer is undecided
 HUGE = 1e9  # from this q·scale on, floats may not find the support
 AS_GIVEN = "q is that of the Gram matrix K exactly as given"
@@ -36,19 +37,23 @@ TOO_HUGE = "q is too large to certify in the time allowed, as when classes overl
 
 
 class Solver:
-    """One solve to so many `digits`. Where q is huge, it searches for only `patience` seconds."""
+    """One solve to so many `digits`, or with None to as many as floats alone certify.
+
+    Where q is huge, it searches for only `patience` seconds.
+    """
 
     def __init__(
         self,
         matrix: KernelSource,
         labels: np.ndarray,
         ridge: Fraction,
-        digits: int,
+        digits: int | None,
         clock: Clock,
         patience: float = math.inf,
     ) -> None:
         self.dual, self.gram = ScaledDual(matrix, labels, ridge, clock), matrix.supplied
-        self.digits, self.clock, self.deadline = digits, clock, clock.deadline
+        self.digits, self.clock, self.deadline = digits or DOUBLE_DIGITS, clock, clock.deadline
+        self.may_use_floats, self.floats_sufficed = digits is None, False
         self.patience, self.huge_since = patience, 0.0
         self.point = Point(np.array([0]), np.array([0.5]))  # any point gives a lower bound
         self.found: list[Enclosure] = []
@@ -88,13 +93,13 @@ class Solver:
     def _search(self, arithmetic: Arithmetic, start: np.ndarray) -> None:
         self._limit_the_search()
         for point in search(arithmetic, start, MAX_SUPPORT * 5 // 4):
-            if self.tries_newton and len(point.support) > max(400, self.dual.size // 8):
+            if self.tries_newton and self._will_be_large(point):
                 self.tries_newton, self.point = False, point
-                if optimum := newton(self.dual):
+                if optimum := newton(self.dual, to_the_last_bit=not self.may_use_floats):
                     self.point = optimum
                     return
             if len(point.support) > MAX_SUPPORT:
-                raise Stopped(TOO_MANY)
+                raise Stopped(TOO_MANY.format(MAX_SUPPORT))
             if not len(point.support):
                 continue
             in_balls = isinstance(arithmetic, InBalls)
@@ -105,6 +110,14 @@ class Solver:
                 self._limit_the_search()
             self.point = point
             self.clock.tick(f"{len(point.support)} support vectors")
+
+    def _will_be_large(self, point: Point) -> bool:
+        """Is the support large, or growing with many rows still short of the margin?"""
+        size, support = self.dual.size, len(point.support)
+        if support < 100:
+            return False
+        short = (InFloats(self.dual).shortfall(point) > 0).sum()
+        return bool(max(support + short, 2 * support) > max(size / 5, 500))
 
     def _limit_the_search(self) -> None:
         if self.huge_since and not self.best:
@@ -120,10 +133,13 @@ class Solver:
 
     def _certify(self, digits: int) -> None:
         """Raise the precision until an enclosure has these digits, and make that one the best."""
-        in_floats = digits <= FLOAT_DIGITS and self._floats_suffice(digits)
-        if not in_floats and len(self.point.support) > MAX_SUPPORT:
-            raise Stopped(TOO_MANY)
-        while not in_floats and not self._attempt(digits):
+        if self.may_use_floats:
+            with working_precision(self.bits):
+                self._enclose_the_point(most_in_balls=0)
+            self.floats_sufficed = has_digits(self.found[-1].l1, OBJECTIVE_DIGITS)
+        if not self.floats_sufficed and len(self.point.support) > MAX_SUPPORT:
+            raise Stopped(TOO_MANY.format(MAX_SUPPORT))
+        while not self.floats_sufficed and not self._attempt(digits):
             if self.gram and not self.best and self._search_past_rounding(self.gram, digits):
                 break
             self.extra, self.in_floats = 2 * self.extra + 64, False
@@ -133,11 +149,6 @@ class Solver:
             self.best = justified(self.dual, self.found[-1])
         if self.best.deficit:
             raise Stopped(ROUNDED)
-
-    def _floats_suffice(self, digits: int) -> bool:
-        with working_precision(self.bits):
-            self._enclose_the_point(most_in_balls=0)
-        return self.found[-1].is_within(digits + bool(self.gram))
 
     def _attempt(self, digits: int) -> bool:
         """Does an enclosure at the present precision have these digits?"""
@@ -219,14 +230,16 @@ class Solver:
         if not best.is_within(digits):
             digits = bisect_left(range(1, digits), True, key=lambda k: not best.is_within(k))
         enough = min(FEWEST_DIGITS, self.digits) if reason == ROUNDED else self.digits
+        by_floats = self.floats_sufficed and not reason
         vanishes = digits < self.digits and best.vanishes(self.digits)
         status, q, notes = SolveStatus.UNDECIDED, None, [AS_GIVEN] if self.gram else []
-        if high is not None and (digits >= enough or vanishes):
+        if high is not None and (digits >= enough or vanishes or by_floats):
             middle = Fraction(0) if low <= 0 <= high else (low + high) / 2
             q = mpmath.fdiv(middle.numerator, middle.denominator, prec=self.bits)
             status, reason = SolveStatus.OPTIMAL, ""
             if digits < self.digits:
                 cause = "q is too near 0" if vanishes else "K is not shown to be PSD"
+                cause = "rounding was bounded in floats" if by_floats else cause
                 notes.append(f"{cause}, which allows {digits} digits")
         if best.deficit:
             notes.append(f"the bounds also hold q of K + εI, for ε ≈ {decimal(best.deficit, 2)}")
