@@ -12,11 +12,44 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 RINGS = ROOT / "docs/examples/rings.csv"
+SCRATCH = tempfile.TemporaryDirectory()
 
 
 def of_a_sum(count, constant):
     names = [f"K{t}" for t in range(1, count + 1)]
     return f"q({'+'.join(names)}) <= {constant}*({'+'.join(f'q({name})' for name in names)})"
+
+
+def saved(name, lines):
+    path = Path(SCRATCH.name, f"{name}.py")
+    path.write_text(
+        "\n".join(["from verify.authoring import *", 'x, y = real("x"), real("y")', *lines])
+    )
+    return path
+
+
+def paper_of(count):
+    """Each claim rests on the one before."""
+    lines = ["earlier = lambda: []"]
+    for k in range(1, count + 1):
+        lines += [
+            f'claim_{k} = Claim("claim-{k}", "Claim {k}")',
+            f"@claim_{k}.proves(given=[x >= 1], shows=x * x + {k} >= x + 1)",
+            f"def proof_{k}(earlier=earlier): have(x * x + {k} >= x + 1, by=earlier())",
+            f"earlier = proof_{k}",
+        ]
+    return saved(f"paper_{count}", lines)
+
+
+def proof_of(count):
+    lines = [
+        'claim = Claim("long", "A long proof")',
+        f"@claim.proves(given=[x >= 1, y >= x], shows={count} * y >= x + {count - 1})",
+        "def proof():",
+    ]
+    return saved(
+        f"proof_{count}", lines + [f"    have({k} * y >= x + {k - 1})" for k in range(1, count + 1)]
+    )
 
 
 COMMANDS = {
@@ -28,6 +61,10 @@ COMMANDS = {
     "`check lemma-1 --digits 1000`": ["check", "lemma-1", "--digits", "1000"],
     "`check` on the example with a bias": ["check", ROOT / "docs/examples/bias.py"],
     "`recheck reports`": ["recheck", ROOT / "reports"],
+    "`check`, a paper of 20 claims": ["check", paper_of(20)],
+    "`check`, a paper of 200 claims": ["check", paper_of(200)],
+    "`check`, a proof of 100 steps": ["check", proof_of(100)],
+    "`check`, a proof of 1,000 steps": ["check", proof_of(1000)],
     "`tree 9`": ["tree", "9"],
     "`tree 1000000`": ["tree", "1000000"],
     "`prove`, 2 kernels": ["prove", of_a_sum(2, "1/4")],

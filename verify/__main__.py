@@ -1,5 +1,6 @@
 """`python -m verify`."""
 
+import gc
 import os
 import signal
 import sys
@@ -14,4 +15,6 @@ def _stop(*_: object) -> None:
 signal.signal(signal.SIGINT, _stop)
 from .cli import main  # noqa: E402  (Ctrl-C may come while it loads)
 
-sys.exit(main())
+code = main()
+gc.freeze()  # so that Python does not go through every term as it exits
+sys.exit(code)

@@ -51,7 +51,12 @@ def run(options: Namespace) -> int:
                 _print(title, blocks)
 
         show("How the file was read", _reading(options.file.name, study))
-        header = ["Kernel", "Left-out errors", *["Test errors"] * bool(study.held_out), "Support"]
+        header = [
+            "Kernel",
+            "Leave-one-out errors",
+            *["Test errors"] * bool(study.held_out),
+            "Support",
+        ]
         header += [*["Margin 1/√q"] * (not study.C), "q, to certified digits"]
         table, bounds = Table(header, list(_rows(study))), on_data.rademacher_bounds(study)
         vacuous = on_data.vacuous(bounds)
@@ -132,11 +137,7 @@ def _reading(name: str, study: Study) -> list[Block]:
     features = f" and {dataset.features.floats.shape[1]:,} features" if dataset.features else ""
     classes = " and ".join(f"{label} ({count:,})" for label, count in dataset.classes.items())
     size = f"{name}: {len(dataset.labels):,} rows{features}, in the classes {classes}."
-    tested = (
-        [f"The test file: {'; '.join(study.held_out.notes)}."]
-        if study.held_out and study.held_out.notes
-        else []
-    )
+    tested = [f"The test file: {'; '.join(study.held_out.notes)}."] if study.held_out else []
     return [size, f"Read as: {'; '.join(dataset.notes)}.", *tested]
 
 

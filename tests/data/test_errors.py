@@ -94,11 +94,42 @@ def test_a_test_file_that_does_not_match_is_refused(write, refusal, test, messag
     assert "test.csv" in error and message in error
 
 
+@pytest.mark.parametrize("first", [0, 1])
+def test_sparse_files_give_what_tables_give(cli, write, first):
+    def sparse(rows):
+        return "".join(
+            f"{Y[k]} " + " ".join(f"{j}:{x}" for j, x in enumerate(X[k], first)) + "\n"
+            for k in rows
+        )
+
+    files = write(sparse(TRAIN), "train.svm"), "--test", write(sparse(TEST), "test.svm")
+    assert errors_of(cli, *files, *OPTIONS) == list(expected())
+
+
 @pytest.mark.parametrize("test", ["1 1:2\n-1 1:-2\n1 1:-1\n", "1 1:2 4:1\n-1 1:-2\n1 1:-1\n"])
-def test_sparse_files_are_matched_by_index(cli, write, test):
-    train = write("1 0:-0.1 1:1\n-1 0:0.1 1:-1\n1 1:2 2:0.5\n", "train.svm")
+def test_a_sparse_test_file_may_have_fewer_features_or_more(cli, write, test):
+    train = write("1 1:1\n-1 1:-1\n1 1:2 2:0.5\n", "train.svm")
     found = errors_of(cli, train, "--test", write(test, "test.svm"), "--kernel", "linear")
     assert found[0][1] == {"errors": 1, "rows": 3}
+
+
+def test_sparse_files_that_count_from_0_and_from_1_are_refused(write, refusal):
+    files = write("1 0:1 1:1\n-1 0:-1\n", "zero.svm"), write("1 1:1 2:1\n-1 1:-1\n", "one.svm")
+    for train, test in (files, files[::-1]):
+        assert "number the features alike in both" in refusal(train, "--test", test)
+
+
+def test_a_misspelt_class_is_not_taken_for_another_class(cli, write, refusal):
+    train, test = write(table(range(70)), "train.csv"), table(range(70, 120))
+    misspelt = write(test.replace("dog", "dgo", 1), "test.csv")
+    assert "in the class dgo" in refusal(train, "--test", misspelt, "--classes", "cat,dog")
+    assert "left out: dgo (1), eel (" in cli("data", misspelt, *OPTIONS, "--classes", "cat,dog")[1]
+
+
+def test_a_decimal_mark_is_not_forced_on_a_file_that_was_saved_in_another_way(write, refusal):
+    train = write("a;label\n1,250;x\n-1,250;y\n", "train.csv")
+    test = write("a,label\n1.250,x\n-1.250,y\n", "test.csv")
+    assert "--decimal applies to both" in refusal(train, "--test", test, "--decimal", "comma")
 
 
 def test_the_answer_comes_first_and_a_vacuous_bound_is_called_so(cli, write):
@@ -109,7 +140,7 @@ def test_the_answer_comes_first_and_a_vacuous_bound_is_called_so(cli, write):
         < printed.index("With a hard margin")
     )
     assert (
-        "1 of the 2 Rademacher bounds below say nothing" in printed
+        "Of the 2 Rademacher bounds below, 1 is vacuous" in printed
         and printed.count("(vacuous)") == 1
     )
     _, printed, _ = cli("data", write("a,b,label\n1,0,x\n0,1,y\n"), "--kernel", "linear")

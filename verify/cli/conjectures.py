@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ..claims.paper import Paper
 from ..conjecture import answers
 from ..errors import printable
-from ..report import folder, pages
+from ..report import folder
 from ..results.notes import ReportNotes
 from .console import print_json, progress
 
@@ -32,6 +32,8 @@ def _answer(ask: Callable[..., answers.Answer], options: Namespace) -> int:
             options.inequality, time_limit=options.time_limit, brief=not options.out, say=say
         )
     if options.out:
+        from ..report import pages  # only then is it worth the time to import
+
         again = f"python -m verify {ask.__name__} {shlex.quote(answer.conjecture.text)}"
         about = ReportNotes(answer.conjecture.text, again, glossary=Paper("", []).load_glossary())
         pages.save(options.out, folder.CLAIMS, answer.results, about)

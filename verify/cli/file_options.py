@@ -43,7 +43,7 @@ def add_file_options(command: ArgumentParser) -> None:
         type=_two_classes,
         default=(),
         metavar="A,B",
-        help="use only the rows of these two classes",
+        help="use only the rows of these two classes; write --classes=-1,1 if A starts with a minus",
     )
     group.add_argument(
         "--skip-incomplete", action="store_true", help="leave out rows with a missing value"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flint import arb
 
@@ -38,9 +38,11 @@ from . import refuter
 from .candidates import slots
 from .constants import ConstantSearch
 from .deciding import Decision, Proof, decide
-from .families import UnboundedFamily
 from .model import Conjecture, at_member
 from .reader import read
+
+if TYPE_CHECKING:
+    from .families import UnboundedFamily
 
 SECONDS = 20
 SEARCH_SHARE = 0.8  # of the time limit; the rest is for the checker

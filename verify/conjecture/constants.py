@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq
 
@@ -20,8 +20,11 @@ from ..tactics.derived import difference
 from . import cone, refuter
 from .candidates import Candidate
 from .deciding import Proof, proof_of
-from .families import UnboundedFamily, is_plain, unbounded
+from .growth import is_plain, unbounded
 from .model import CONSTANT, Conjecture
+
+if TYPE_CHECKING:
+    from .families import UnboundedFamily
 
 WIDTH = fmpq(1, 10**6)
 ROUNDS = 30

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import sympy
@@ -16,7 +15,7 @@ from ..library.sums import norm_of_nonnegative
 from ..logic.normal import normalise
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import substitute
-from ..logic.terms import And, Eq, Implies, Max, Rejected, Sqrt, Term
+from ..logic.terms import And, Eq, Max, Term
 from ..logic.values import value
 from ..notation.abbreviations import listed, psd
 from ..notation.arrays import Definition
@@ -29,8 +28,7 @@ from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma
 from ..tactics.steps import derive, have, know
 from .candidates import Candidate, Shape
-from .model import CONSTANT, IDENTITY, Conjecture
-from .refuter import shapes_for
+from .model import CONSTANT
 
 c = sympy.Symbol("c")
 
@@ -43,49 +41,11 @@ class UnboundedFamily:
     lemma: Lemma
 
 
-def is_plain(conjecture: Conjecture) -> bool:
-    """Is it a rational function of q and ‖α‖₁ of sums of kernels, with no hypothesis of its own?"""
-    trainings, conclusion = conjecture.trainings, conjecture.conclusion
-    is_special = any(x.hinge or x.bias or IDENTITY in x.kernel.names for x in trainings)
-    variables = {x.variable for x in conjecture.quantities if x.name != "trace"}
-    return (
-        not (is_special or conjecture.has_family or conjecture.parameters or conjecture.orders)
-        and conclusion.free <= {CONSTANT, *variables}
-        and all(isinstance(x, Implies) for x in conjecture.hypotheses)  # that no denominator is 0
-        and not any(isinstance(x, Sqrt) for x in subterms([conclusion]))
-    )
-
-
-def unbounded(
-    start: Candidate, needed: Callable[[Candidate], Any], direction: int, two_points: bool
-) -> UnboundedFamily | None:
-    """`needed` is how far c must go in its direction to meet a candidate; None if c is of no help."""
-
-    conjecture = start.conjecture
-
-    def grows(shapes: Sequence[Shape]) -> bool:
-        late = needed(start.shaped(shapes, 10**18))
-        return late is not None and late > 10**12
-
-    for shapes in islice(filter(grows, shapes_for(len(start.matrices), two_points)), 4):
-        for steepness in (1, 2, 10, 1000, 10**6):
-            if all(
-                start.shaped(shapes, steepness * (k + 1)).violates(
-                    conjecture.with_constant(direction * k).conclusion
-                )
-                for k in (0, 1, 10, 10**4, 10**8)
-            ):
-                family = _family(start, shapes, steepness * (direction * c + 1), direction)
-                try:
-                    _ = family.lemma.theorem
-                except Rejected:
-                    continue
-                return family
-    return None
-
-
-def _family(start: Candidate, shapes: Sequence[Shape], M: Any, direction: int) -> UnboundedFamily:
+def closed_form_family(
+    start: Candidate, shapes: Sequence[Shape], steepness: int, direction: int
+) -> UnboundedFamily:
     """The optima in closed form, on the supports that they have when M is large."""
+    M = steepness * (direction * c + 1)
     conjecture, sample = start.conjecture, start.shaped(shapes, 10**9)
     size, zero = sample.size, sympy.zeros(sample.size)
     kernels = {

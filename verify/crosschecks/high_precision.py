@@ -18,7 +18,6 @@ from ..logic.values import Undefined, scalar
 from ..notation.optimality import asserted_optimum
 from ..notation.structure import conjuncts
 from ..numerics.precision import working_precision
-from ..numerics.rationals import as_fmpq
 from ..results.notes import Outcome, Tally
 from ..results.sides import sides_in
 from ..tactics.statement import Statement
@@ -91,9 +90,7 @@ class _Precise(Instance):
         super().__init__(statement, source)
 
     def number(self, coefficient: Scalar) -> arb:
-        return arb(
-            as_fmpq(coefficient) if hasattr(coefficient, "_mpf_") else scalar(coefficient)
-        ).mid()
+        return arb(scalar(coefficient)).mid()
 
     def compare(self, relation: type, difference: Scalar) -> bool | None:
         if not abs(difference := self.number(difference)) > self.tolerance:

@@ -101,11 +101,12 @@ class Instance(Evaluator):
         return lemke.minimise(problem, self.number)
 
     def _entry(self, variable: Variable, *indices: int) -> Scalar:
-        if (cell := (variable, indices)) not in self.cells:
-            if _is_integer(variable):
-                self._assign(cell, self.source.integer(variable))
-            else:
-                self._assign(cell, self.source.real(indices, self._in_program))
+        if (known := self.cells.get(cell := (variable, indices))) is not None:
+            return known
+        if _is_integer(variable):
+            self._assign(cell, self.source.integer(variable))
+        else:
+            self._assign(cell, self.source.real(indices, self._in_program))
         return self.cells[cell]
 
     def _assign(self, cell: Cell, number: Scalar) -> None:

@@ -11,7 +11,6 @@ from functools import cache, partial
 from random import Random
 from typing import Any
 
-import mpmath
 from flint import fmpq
 
 from ..convex.lemke import Scalar
@@ -30,6 +29,8 @@ Matrix = Sequence[Sequence[Scalar]]
 @cache
 def mpmath_context(digits: int) -> Any:
     """An mpmath context with guard digits to spare. No global precision is touched."""
+    import mpmath  # `prove` has no need of it
+
     context = mpmath.MPContext()
     context.dps = digits + GUARD_DIGITS
     return context

@@ -29,7 +29,9 @@ def assign(table: Cells, reading: Reading, with_features: bool) -> tuple[int | N
     unsettled = [k for k in columns if k not in settled + unused]
     label, *others = chosen or _label_columns(table, unsettled, reading.classes)
     if others:
-        names = " or ".join(map(table.name, [label, *others[:4]]))
+        shown = others if len(others) < 5 else [*others[:2], others[-1]]
+        names = " or ".join(map(table.name, [label, *shown]))
+        names += f", or {len(others) - len(shown)} others" * (shown != others)
         raise BadInput(f"the labels could be in {names}; say which with --label")
     for k in unsettled:
         if with_features and k != label and _may_be_ids(table, k):
@@ -91,7 +93,11 @@ def _label_columns(table: Cells, columns: list[int], wanted: Sequence[str]) -> l
     classes = {k: set(map(class_name, set(cells[k]))) - {""} for k in discrete}
     if wanted:
         if not (holding := [k for k in discrete if classes[k] >= set(map(class_name, wanted))]):
-            raise BadInput(f"no column holds both of the classes {' and '.join(wanted)}")
+            nearest = max(
+                discrete[::-1], key=lambda k: len(classes[k] & set(map(class_name, wanted)))
+            )
+            found = f"{table.name(nearest)} has {', '.join(sorted(classes[nearest])[:10])}"
+            raise BadInput(f"no column holds both of the classes {' and '.join(wanted)}; {found}")
         return holding
     binary = [k for k in discrete if len(classes[k]) == 2]
     words = [k for k in discrete if classes[k] and all(map(is_word, classes[k] - {"none"}))]

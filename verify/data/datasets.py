@@ -19,13 +19,14 @@ from .table import MISSING, Cells, Reading, check_size, class_name, is_number, n
 
 
 class Layout(NamedTuple):
-    """Where a file keeps its labels and its features. The rest is as in its `Cells`."""
+    """Where a file keeps its labels and its features. `classes` has every label in it, used or not."""
 
     label: int | None
     features: list[int]
     width: int
     header: dict[int, str]
     first_index: int | None
+    classes: set[str]
 
 
 @dataclass
@@ -59,8 +60,12 @@ def load(path: Path, reading: Reading, with_features: bool = True) -> Dataset:
         table = formats.read(path, reading)
         check_size(len(table.rows), table.cells.shape[1] - 1)
         label, columns = assign(table, reading, with_features)
-        layout = Layout(label, columns, table.cells.shape[1], table.header, table.first_index)
-        dataset = _labelled(table, layout, with_features, reading)
+        labels = table.cells[:, label] if table.labels is None else table.labels
+        every = set(class_names(table, labels))
+        layout = Layout(
+            label, columns, table.cells.shape[1], table.header, table.first_index, every
+        )
+        dataset = _labelled(table, labels, layout, with_features, reading)
         if reading.classes and table.is_gram:
             raise BadInput("--classes needs features, not a Gram matrix")
         size = len(dataset.rows)
@@ -75,7 +80,7 @@ def load(path: Path, reading: Reading, with_features: bool = True) -> Dataset:
 
 def load_gram(path: Path, size: int) -> Numbers:
     """The `size` × `size` matrix in a file, without any titles of its rows and columns."""
-    with naming(path, has_options=False):
+    with naming(path, without=""):
         table = formats.read(path, Reading(header=False))
         height, width = table.cells.shape
         is_text = table.cells.dtype == object
@@ -87,23 +92,28 @@ def load_gram(path: Path, size: int) -> Numbers:
 
 
 @contextmanager
-def naming(path: Path, has_options: bool = True) -> Iterator[None]:
-    """Name the file in its errors. A clause that advises an option is left off if it has none."""
+def naming(path: Path, without: str | None = None) -> Iterator[None]:
+    """Name the file in its errors. Advice is left off if its option starts with `without`."""
     try:
         yield
     except OSError as error:
         raise BadInput(f"{path}: {str(error.strerror).lower()}") from error
     except BadInput as error:
-        message = error if has_options else re.sub(r"; [^;]* --[a-z].*", "", str(error))
+        message = error if without is None else re.sub(rf"; [^;]* --{without}.*", "", str(error))
         raise BadInput(f"{path}: {message}") from error
+
+
+def class_names(table: Cells, labels: np.ndarray) -> list[str]:
+    """Each row's class, or "" if it has none."""
+    texts = map(str, labels.tolist())
+    return [class_name(text) if table.is_unicode or text.isascii() else text for text in texts]
 
 
 def kept_labels(
     table: Cells, labels: np.ndarray, columns: list[int], reading: Reading
 ) -> tuple[list[str], dict[str, str]]:
     """Each row's class, and each class's first spelling. Rows that `reading` leaves out leave `table`."""
-    texts = list(map(str, labels.tolist()))
-    names = [class_name(text) if table.is_unicode or text.isascii() else text for text in texts]
+    texts, names = list(map(str, labels.tolist())), class_names(table, labels)
     spelling = dict(zip(names[::-1], texts[::-1], strict=True))
 
     def keep(kept: list[int], others: str) -> list[str]:
@@ -113,10 +123,16 @@ def kept_labels(
 
     if reading.classes:
         wanted = {"", *map(class_name, reading.classes)}
-        names = keep(
-            [k for k, name in enumerate(names) if class_name(name) in wanted],
-            "rows of other classes left out",
+        others = Counter(name for name in names if class_name(name) not in wanted)
+        rarest = sorted(others, key=others.__getitem__)  # a misspelling is rare
+        listed = ", ".join(f"{spelling[x]} ({others[x]:,})" for x in rarest[:10]) + ", …" * (
+            len(others) > 10
         )
+        if others:
+            names = keep(
+                [k for k, x in enumerate(names) if x not in others],
+                f"rows of other classes left out: {listed}",
+            )
     if reading.skip_incomplete:
         rows = ({str(cell).lower() for cell in row} for row in table.cells[:, columns])
         names = keep(
@@ -129,9 +145,10 @@ def kept_labels(
     return names, spelling
 
 
-def _labelled(table: Cells, layout: Layout, with_features: bool, reading: Reading) -> Dataset:
+def _labelled(
+    table: Cells, labels: np.ndarray, layout: Layout, with_features: bool, reading: Reading
+) -> Dataset:
     """The rows in their two classes, each called by its first spelling."""
-    labels = table.cells[:, layout.label] if table.labels is None else table.labels
     names, spelling = kept_labels(table, labels, layout.features if with_features else [], reading)
     for absent in (x for x in reading.classes if class_name(x) not in map(class_name, set(names))):
         found = ", ".join(list(spelling.values())[:10])
@@ -146,5 +163,5 @@ def _labelled(table: Cells, layout: Layout, with_features: bool, reading: Readin
         )
     except BadInput as error:
         advice = "; see --label and --header" * (table.labels is None)
-        advice += "; --classes A,B picks two" * (len(counts) > 2)
-        raise BadInput(f"{error} ({'; '.join(table.notes[-3:])}{advice})") from error
+        picking = "; --classes A,B picks two" * (len(counts) > 2)
+        raise BadInput(f"{error}{picking} ({'; '.join(table.notes[-3:])}{advice})") from error

@@ -1,5 +1,6 @@
 """A file of test rows, read so that its columns and classes are those of the training file."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..errors import BadInput
 from . import formats
-from .datasets import Dataset, Layout, kept_labels, naming
+from .datasets import Dataset, Layout, class_names, kept_labels, naming
 from .table import Cells, Reading, check_size, class_name, numbers_in
 
 
@@ -22,54 +23,101 @@ class HeldOut(NamedTuple):
 
 def load_held_out(path: Path, reading: Reading, training: Dataset) -> HeldOut:
     """The rows of the file, standardised as the training rows were. Raises BadInput."""
-    layout = training.layout
-    with naming(path):
+    layout, classes = training.layout, {class_name(x): x for x in training.classes}
+    with naming(path, without="drop"):  # which counts the training file's columns
         table = formats.read(path, replace(reading, keep=["1"]))  # it is no precomputed kernel
         check_size(len(table.rows), table.cells.shape[1] - 1)
-        if (table.labels is None, table.first_index is None) != (
-            layout.label is not None,
-            layout.first_index is None,
+        if _form(table.labels is None, table.first_index) != (
+            form := _form(layout.label is not None, layout.first_index)
         ):
-            raise BadInput("it is not in the format of the training file")
-        label, columns = _matched(table, layout)
-        found = table.labels if label is None else table.cells[:, label]
-        assert found is not None
-        names, _ = kept_labels(table, found, columns, reading)
-        classes = sorted(map(class_name, training.classes))
-        for row, name in zip(table.rows, names, strict=True):
-            if name not in classes:
-                raise BadInput(
-                    f"row {row} is in the class {name}, which the training file does not have"
-                )
+            raise BadInput(f"it must be {form}, as the training file is")
+        label, columns = (
+            _by_index(table, layout) if table.first_index is not None else _by_title(table, layout)
+        )
+        labels = table.cells[:, label] if table.labels is None else table.labels
+        _check_classes(table, labels, layout, reading)
+        names, _ = kept_labels(table, labels, columns, reading)
         if not names:
-            raise BadInput("none of its rows is left to test on")
+            raise BadInput("none of its rows is left to test on: " + table.notes[-1])
+        _check_decimal_mark(table, columns, reading, training)
         points = numbers_in(table, columns, reading.decimal).floats
-    signs = np.where(np.array(names) == classes[0], -1.0, 1.0)
-    return HeldOut(training.transform(points), signs, table.notes)
+    counts = " and ".join(
+        f"{classes[name]} ({count:,})"
+        for name, count in sorted(Counter(map(class_name, names)).items())
+    )
+    signs = np.where(np.array(list(map(class_name, names))) == next(iter(classes)), -1.0, 1.0)
+    return HeldOut(
+        training.transform(points), signs, [f"{len(names):,} rows, of {counts}", *table.notes]
+    )
 
 
-def _matched(table: Cells, layout: Layout) -> tuple[int | None, list[int]]:
-    """The label's column and the features': by index, by title, or failing those by position."""
-    width = table.cells.shape[1]
-    if table.first_index is not None and layout.first_index is not None:
-        own = range(layout.first_index, layout.first_index + layout.width)
-        end = max(own.stop, table.first_index + width)
-        check_size(len(table.rows), end)
-        margins = table.first_index, end - table.first_index - width
-        table.cells = np.pad(table.cells, [(0, 0), margins], constant_values="0")
-        return None, [*(own[k] for k in layout.features), *(k for k in range(end) if k not in own)]
+def _form(has_label_column: bool, first_index: int | None) -> str:
+    if has_label_column:
+        return "a table with a column of labels"
+    return "an .npz with its labels apart" if first_index is None else "in LIBSVM's format"
+
+
+def _by_index(table: Cells, layout: Layout) -> tuple[None, list[int]]:
+    """Widen a sparse table to every index of either file, and give the features' columns."""
+    assert table.first_index is not None and layout.first_index is not None
+    own = range(layout.first_index, layout.first_index + layout.width)
+    mine = range(table.first_index, table.first_index + table.cells.shape[1])
+    if mine.start < own.start or (mine.start > own.start and mine.stop > own.stop):
+        raise BadInput(
+            f"its indices run from {mine.start} to {mine[-1]}, and the training file's from {own.start} to "
+            f"{own[-1]}; number the features alike in both"
+        )
+    check_size(len(table.rows), end := max(own.stop, mine.stop))
+    table.cells = np.pad(table.cells, [(0, 0), (mine.start, end - mine.stop)], constant_values="0")
+    table.notes.append("features matched by index")
+    return None, [*(own[k] for k in layout.features), *range(own.stop, end)]
+
+
+def _by_title(table: Cells, layout: Layout) -> tuple[int | None, list[int]]:
+    """The labels' column and the features'. They go by position unless both files have titles."""
     titles, wanted = ([x.casefold() for x in each.header.values()] for each in (table, layout))
-    if not (titles and wanted) or titles == wanted:
-        if width != layout.width:
-            raise BadInput(f"it has {width} columns, but the training file has {layout.width}")
-        return layout.label, layout.features
 
     def place(k: int) -> int:
         title = layout.header.get(k, "")
         if (count := titles.count(title.casefold())) != 1 or wanted.count(title.casefold()) != 1:
+            role = "labels" if k == layout.label else "features"
             raise BadInput(
-                f"its titles are not the training file's: {count or 'no'} columns are called {title!r}"
+                f"it needs the training file's {role}, but {count or 'no'} columns are called {title!r}"
             )
         return titles.index(title.casefold())
 
-    return None if layout.label is None else place(layout.label), list(map(place, layout.features))
+    label, columns, width = layout.label, layout.features, table.cells.shape[1]
+    if titles and wanted and titles != wanted:
+        label, columns = None if label is None else place(label), list(map(place, columns))
+    elif width != layout.width:
+        raise BadInput(f"it has {width} columns, but the training file has {layout.width}")
+    table.notes.append(
+        f"columns matched by {'title' if titles and wanted else 'position, as a file has no titles'}"
+    )
+    table.notes += [] if label is None else [f"labels in {table.name(label)}"]
+    return label, columns
+
+
+def _check_classes(table: Cells, labels: np.ndarray, layout: Layout, reading: Reading) -> None:
+    """A label that the training file never has may be a misspelling, so its row is not left out."""
+    for row, name in zip(table.rows, class_names(table, labels), strict=True):
+        if name and name not in layout.classes:
+            advice = "; --no-header applies to both files" * (
+                reading.header is False and row == table.rows[0]
+            )
+            raise BadInput(
+                f"row {row} is in the class {name}, which the training file does not have{advice}"
+            )
+
+
+def _check_decimal_mark(
+    table: Cells, columns: list[int], reading: Reading, training: Dataset
+) -> None:
+    """--decimal may be meant for the training file alone, if this one was saved in another way."""
+    if reading.decimal and table.notes[0] != training.notes[0]:
+        text = "".join(map(str, table.cells[:, columns].flat))
+        mark, other = ",." if reading.decimal == "comma" else ".,"
+        if other in text and mark not in text:
+            raise BadInput(
+                f"--decimal applies to both files, but this one has no such mark; save both alike"
+            )

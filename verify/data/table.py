@@ -78,7 +78,7 @@ def class_name(label: object) -> str:
 
 def numbers_in(table: Cells, columns: list[int], mark: str | None = None) -> Numbers:
     """These columns, under this decimal mark. Raises BadInput at a cell that is no number."""
-    cells = table.cells if len(columns) == table.cells.shape[1] else table.cells[:, columns]
+    cells = table.cells if columns == list(range(table.cells.shape[1])) else table.cells[:, columns]
     if cells.dtype == object:
         distinct = set(cells.flat)
         commas = {cell for cell in distinct if "," in cell and NUMBER.match(cell)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from ..logic.evaluator import Problem, rows_of
@@ -44,6 +44,7 @@ class Optimality(NamedTuple):
         """The program on these values, after the `place` of each unknown among the point's entries."""
         unknowns: dict[Hashable, Polynomial] = {}
 
+        @cache
         def unknown(array: Term, *indices: int) -> Polynomial:
             new = Polynomial([((len(unknowns) + 1,), 1)])
             return unknowns.setdefault(place(array, indices), new)

@@ -115,7 +115,7 @@ def _is_missing(label: object) -> bool:
 def ridge_of(C: object) -> Fraction:
     """What slack adds to the kernel's diagonal: 1/C, or 0 for the hard margin of C = None."""
     if C is not None and number(C, "C") <= 0:
-        raise BadInput("C must be positive; leave it out for a hard margin")
+        raise BadInput("C must be positive; for a hard margin give no -C, or C=None in Python")
     return Fraction(0) if C is None else 1 / number(C, "C")
 
 

@@ -55,20 +55,20 @@ def farkas_multipliers(
 
 def _useful(columns: Sequence[Mapping[Monomial, fmpq]], free: set[int]) -> set[int]:
     """Without the columns that have an entry which nothing could cancel."""
-    alive = set(range(len(columns)))
-    while True:
-        up: dict[Monomial, set[int]] = defaultdict(set)
-        down: dict[Monomial, set[int]] = defaultdict(set)
-        for j in alive:
-            for key, coefficient in columns[j].items():
-                if j in free or coefficient > 0:
-                    up[key].add(j)
-                if j in free or coefficient < 0:
-                    down[key].add(j)
-        dead: set[int] = set()
-        for key in up.keys() | down.keys():
-            if not up[key] or not down[key] or len(up[key] | down[key]) == 1:
-                dead |= up[key] | down[key]
-        if not dead:
-            return alive
-        alive -= dead
+    up: dict[Monomial, set[int]] = defaultdict(set)
+    down: dict[Monomial, set[int]] = defaultdict(set)
+    for j, column in enumerate(columns):
+        for key, coefficient in column.items():
+            for side in (up, down) if j in free else (up if coefficient > 0 else down,):
+                side[key].add(j)
+    alive, pending = set(range(len(columns))), [*up, *down]
+    while pending:
+        rising, falling = up[key := pending.pop()], down[key]
+        if not rising or not falling or (len(rising) == 1 and rising == falling):
+            for j in rising | falling:
+                alive.remove(j)
+                for other in columns[j]:
+                    up[other].discard(j)
+                    down[other].discard(j)
+                    pending.append(other)
+    return alive
