@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..crosschecks.falsifier import attack, completed, refuted
+from ..crosschecks.draws import zeros
+from ..crosschecks.falsifier import attack, completed, drawn, refuted
 from ..crosschecks.instances import Instance, Unmet
 from ..logic.rules import Theorem
 from ..logic.terms import Rejected, Term
@@ -105,6 +106,7 @@ class Evidence:
         found = attack(self.part, seed, ATTACKS) if settled else refuted(self.part, seed, SEARCHES)
         if self.proof and not (self.instance or found.instance):
             found = attack(self.part, seed, SEARCHES)
+            found.instance = found.instance or drawn(self.part, zeros)
         self.notes.held, self.notes.unclear = found.held, found.unclear
         self.notes.falsified = bool(found.counterexample)
         self.instance = self.instance or found.instance

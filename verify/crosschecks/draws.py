@@ -21,6 +21,11 @@ def simplest(options: Sequence[Any]) -> Any:
     return options[0]
 
 
+def zeros(options: Sequence[Any]) -> Any:
+    """0 for each real number, and otherwise the first option. It meets many hypotheses at once."""
+    return fmpq(0) if options is NUMBERS else options[0]
+
+
 def at_random(random: Random) -> Choose:
     """A random choice. It leans to the simple options by an amount that is itself random."""
     lean = random.choice([1, 1, 2, 4])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..logic import axioms
 from ..logic.normal import normal, normal_difference
@@ -26,7 +26,7 @@ class Column:
 
     @cached_property
     def polynomial(self) -> Polynomial:
-        polynomial = normal_difference(head_form(self.fact.formula))
+        polynomial = _difference(self.fact.formula)
         return polynomial if self.factor is None else polynomial * normal(self.factor)
 
     @cached_property
@@ -39,6 +39,12 @@ class Column:
         if self.factor_sign:
             return weight, multiplied(self.fact, self.factor_sign)
         return (weight if self.factor is None else weight * self.factor), self.fact
+
+
+@lru_cache(maxsize=1 << 14)
+def _difference(relation: Term) -> Polynomial:
+    """Every step of a proof asks this again of all the facts before it."""
+    return normal_difference(head_form(relation))
 
 
 def columns_of(facts: Iterable[Theorem]) -> list[Column]:
