@@ -30,7 +30,9 @@ def _sentences(study: Study, are_vacuous: Sequence[bool]) -> Iterator[str]:
             )
     if unable := [name for name, x in each.items() if x.left_out is None]:
         yield f"Alone, {' and '.join(unable)} cannot separate the classes."
-    if study.held_out and errors.on_test is not None:
+    if study.held_out and errors.on_test is None:
+        yield "The test rows were not classified: the solve is unfinished, or beyond floats. Try -C."
+    elif study.held_out and errors.on_test is not None:
         size = len(study.held_out.labels)
         share = f"{errors.on_test:,} of the {size:,} test rows wrong ({errors.on_test / size:.1%})"
         yield f"{subject} gets {share}."

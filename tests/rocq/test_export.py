@@ -33,6 +33,11 @@ fun, power = real("fun"), real("power")
 names.conjectures(given=[fun > 0, power >= fun], shows=power / fun >= 1, title='*) Axiom a : False. (* "')
 wrong = Claim("wrong", "False, by irrational values")
 wrong.conjectures(given=x >= 2, shows=Log(x) + Sqrt(x) >= Exp(x))
+wrong.refutes(given=Not(Eq(x, 0)), shows=Or(x > 0, x < -1), example={x: -1})
+wrong.refutes(given=Implies(x > 0, 1 / x > 0), shows=x > 0, example={x: 0})
+wrong.refutes(shows=Exp(x) <= 0, example={x: -100})
+wrong.refutes(shows=Log(Exp(x) + 1) < x, example={x: 30})
+wrong.refutes(shows=Definition("computed({1})", [x], x + 1)(real("exists2")) < 0)
 """
 
 

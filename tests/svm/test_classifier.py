@@ -111,6 +111,25 @@ def test_with_a_large_support_floats_enclose_what_balls_find(C):
     assert quick.enclosure[0] < exact.enclosure[0] < exact.enclosure[1] < quick.enclosure[1]
 
 
+@pytest.mark.parametrize(
+    ("kernel", "X"),
+    [
+        ("poly:gamma=1", [[1e3, 0]] * 3 + [[0, 1]] * 3),
+        ("linear", [[1e8, 0]] * 3 + [[0, 1]] * 3),
+        ("rbf:gamma=1", [[0], [0.1], [0.2], [3], [3.1], [1e10]]),
+    ],
+)
+def test_rows_of_very_different_sizes_are_all_classified(kernel, X):
+    assert KernelSumClassifier(kernel).fit(X, [0, 0, 0, 1, 1, 1]).predict(X).tolist() == [
+        0,
+        0,
+        0,
+        1,
+        1,
+        1,
+    ]
+
+
 def test_digits_that_are_not_reached_are_not_claimed(monkeypatch):
     monkeypatch.setattr(solver, "MAX_SUPPORT", 600)
     with pytest.warns(ConvergenceWarning, match="more than 600 support vectors"):
@@ -154,6 +173,9 @@ POINTS, LABELS = [[0, 1], [1, 0], [2, 2]], ["a", "a", "b"]
         ({"kernels": [np.eye(3)]}, POINTS, LABELS, "pass it as X"),
         ({"kernels": lambda X, Z: -X @ Z.T}, POINTS, LABELS, "not positive semidefinite"),
         ({"kernels": lambda X, Z: 1.0}, POINTS, LABELS, r"shape \(3, 3\)"),
+        ({"kernels": "rbf:gamma=1e-20", "C": None}, POINTS, LABELS, "floats cannot evaluate"),
+        ({"kernels": "linear"}, [[-1e170], [1e170]], [0, 1], "floats cannot evaluate"),
+        ({}, [[-1e-170], [1e-170]], [0, 1], "floats cannot evaluate"),
         ({"C": 0}, POINTS, LABELS, "C must be positive"),
         ({"time_limit": 0}, *noisy(50), "no classifier near the optimum"),
     ],

@@ -119,5 +119,5 @@ def _check_decimal_mark(
         mark, other = ",." if reading.decimal == "comma" else ".,"
         if other in text and mark not in text:
             raise BadInput(
-                f"--decimal applies to both files, but this one has no such mark; save both alike"
+                "--decimal applies to both files, but this one has no such mark; save both alike"
             )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from ..svm.gram import FromGram
 from ..svm.kernels import Kernel, parse
 from ..svm.matrices import Features, FromData, KernelSource
 from ..svm.numbers import Numbers
-from ..svm.prediction import decisions
+from ..svm.prediction import decisions, reproduces
 from ..svm.solution import CertifiedSolve, NotSeparable, SolveStatus
 from ..svm.solver import Solver
 from .datasets import Dataset, load_gram
@@ -110,18 +111,21 @@ class Study:
         size = None if isinstance(self.solve(which), NotSeparable) else len(self.dataset.labels)
         return self._errors.get(tuple(which), Errors(size, None))
 
-    def _on_test(self, which: Sequence[int], found: CertifiedSolve) -> int | None:
+    def _on_test(self, which: Sequence[int], found: CertifiedSolve, ridge: Fraction) -> int | None:
         """A row at which the classifier's value is 0 counts as an error."""
         if not (self.held_out and self.dataset.features and found.is_near_optimum):
             return None
         points, labels, _ = self.held_out
-        trained = self.dataset.features.floats[found.support]
-        trained = np.pad(trained, [(0, 0), (0, points.shape[1] - trained.shape[1])])
+        features = self.dataset.features.floats
+        features = np.pad(features, [(0, 0), (0, points.shape[1] - features.shape[1])])
         kernels = [kernel for k in which if isinstance(kernel := self.members[k][1], Kernel)]
         weights = self.dataset.labels[found.support] * [
             float(found.alpha[k]) for k in found.support
         ]
-        return int((labels * decisions(kernels, trained, weights, points) <= 0).sum())
+        evaluate = partial(decisions, kernels, features[found.support], weights)
+        if not reproduces(lambda rows: evaluate(features[rows]), found, self.dataset.labels, ridge):
+            return None
+        return int((labels * evaluate(points) <= 0).sum())
 
     def _solve(self, which: Sequence[int], ridge: Fraction, counts_errors: bool) -> SolveResult:
         if (start := monotonic()) > self._deadline + GRACE:
@@ -141,7 +145,7 @@ class Study:
             found = solver.solve()
             if counts_errors:
                 self._errors[tuple(which)] = Errors(
-                    len(solver.leave_one_out()), self._on_test(which, found)
+                    len(solver.leave_one_out()), self._on_test(which, found, ridge)
                 )
             return found
         except NotSeparable as certificate:

@@ -175,8 +175,9 @@ class Evaluation(Arithmetic):
             return self._by(
                 "root_between" if isinstance(term, Sqrt) else "ceiling_between", low, high, x
             )
-        exponent = max(map(abs, x[:2] if isinstance(term, Exp) else (low, high)))
-        halvings = 2 * self.bits + 16 + 2 * int(exponent.ceil())
+        ends = [abs(end) for end in (x[:2] if isinstance(term, Exp) else (low, high))]
+        size = max(abs(end.numerator.bit_length() - end.denominator.bit_length()) for end in ends)
+        halvings = max(self.bits + 2 * size, self.bits // 2 + int(max(ends).ceil()) * 3 // 4) + 16
         return self._by(
             f"{'exp' if isinstance(term, Exp) else 'log'}_between {halvings}", low, high, x
         )

@@ -25,9 +25,9 @@ from .syntax import BINDER, comment, identifier
 
 PRELUDE = "Vocabulary", "Arithmetic", "Rules", "Instances"
 FOR_STATEMENTS = "From Report Require Import prelude.Vocabulary Definitions."
-FOR_STEPS = f"""Require Import List QArith. Import ListNotations.
-From Report.prelude Require Import Arithmetic Rules{{}}.
-{FOR_STATEMENTS}
+FOR_STEPS = """Require Import List QArith. Import ListNotations.
+From Report.prelude Require Import Arithmetic Rules{} Vocabulary.
+From Report Require Definitions.
 Open Scope R_scope."""
 
 

@@ -96,12 +96,10 @@ class Refutation(Evaluation):
                 every = conjunction([*cases, "Logic.I"])
                 return f"each_written_out {operands} ({low}) ({high}) {ends} {every}"
             case Implies(premise, conclusion):
-                is_void = self.truth(premise) is False
-                proof = (
-                    f"False_ind _ {self.refuted(premise, '_h')}"
-                    if is_void
-                    else self.shown(conclusion)
-                )
+                if self.truth(premise) is False:
+                    proof = f"False_ind {self.script.at(conclusion)} {self.refuted(premise, '_h')}"
+                else:
+                    proof = self.shown(conclusion)
                 return f"fun _h : {self.script.at(premise)} => {proof}"
         return self._nonnegative(formula)
 

@@ -33,7 +33,7 @@ class Script(Syntax):
 
     def name(self, term: Term) -> str:
         if isinstance(term, Abbreviation):
-            return self.names.get(term) or self.at(term.first)
+            return f"Definitions.{self.names[term]}" if term in self.names else self.at(term.first)
         return self.constants.get(term) or f"_v{self.number(term)}"
 
     def number(self, term: Term) -> int:

@@ -40,7 +40,7 @@ RELATIONS: dict[type, str] = {terms.Le: "<=", terms.Lt: "<", terms.Eq: "="}
 RESERVED = {
     *FUNCTIONS.values(),
     *"integer vector matrix power largest Sum Largest Each True False from to Report".split(),  # noqa: SIM905
-    *"as at by cofix else end exists fix for forall fun if in let match mod return then".split(),  # noqa: SIM905
+    *"as at by cofix else end exists exists2 fix for forall fun if in let match mod return then".split(),  # noqa: SIM905
     *"using where with Axiom CoFixpoint Definition Fixpoint Hypothesis Parameter Prop".split(),  # noqa: SIM905
     *"SProp Set Theorem Type Variable".split(),  # noqa: SIM905
 }

@@ -30,7 +30,7 @@ from .gram import FromGram
 from .kernels import parse
 from .matrices import Features, FromData, KernelSource
 from .numbers import tiles
-from .prediction import decisions
+from .prediction import decisions, reproduces
 from .solution import SolveStatus
 from .solver import Solver
 
@@ -81,7 +81,8 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> KernelSumClassifier:
         """Train on the rows of X and their labels. Raises ValueError, and NotSeparable."""
-        self.__dict__.pop("solution_", None)  # a fit that fails must not leave half of the last one
+        for name in [x for x in vars(self) if x.endswith("_") and x[0] != "_"]:
+            delattr(self, name)  # nothing of an earlier fit may outlast this one, even if it fails
         if y is not None and np.asarray(y).ndim:
             check_labels(y)
         points, labels = validate_data(self, X, y, dtype=np.float64)
@@ -118,6 +119,11 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
             float(solution.alpha[k]) for k in solution.support
         ]
         self.support_vectors_ = points[self.support_[: 0 if self._is_precomputed() else None]]
+        if not reproduces(lambda rows: self._values(points[rows]), solution, signs, ridge):
+            raise BadInput(
+                "floats cannot evaluate this classifier, since its terms cancel or underflow; "
+                "standardise the features, or lower C"
+            )
         self.may_err_, self.solution_ = solver.leave_one_out(), solution
 
     def _matrix(self, points: np.ndarray) -> KernelSource:
@@ -167,6 +173,9 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
         points = validate_data(self, X, reset=False, dtype=np.float64)
         if len(self.classes_) > 2:
             return self._one_vs_rest.decision_function(points)
+        return self._values(points)
+
+    def _values(self, points: np.ndarray) -> np.ndarray:
         if self._is_precomputed():
             return points @ np.bincount(self.support_, self.dual_coef_, points.shape[1])
         values = decisions(self._named, self.support_vectors_, self.dual_coef_, points)

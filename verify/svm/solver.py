@@ -243,7 +243,8 @@ class Solver:
                 notes.append(f"{cause}, which allows {digits} digits")
         if best.deficit:
             notes.append(f"the bounds also hold q of K + εI, for ε ≈ {decimal(best.deficit, 2)}")
-        kept = best.weights > max(best.weights) * arb(10) ** -max(self.digits, 12)
+        # No entry of F exceeds 1, so a weight moves no margin by more than its own size.
+        kept = best.weights > min(max(best.weights), arb(1)) * arb(10) ** -max(self.digits, 12)
         alpha, unit = [mpmath.mpf(0)] * self.dual.size, arb(as_fmpq(1 / self.dual.scale))
         for row, weight in zip(best.support[kept], best.weights[kept], strict=True):
             alpha[row] = mpmath.ldexp(*map(int, (weight * unit).mid().man_exp()))
