@@ -7,7 +7,6 @@ three, or a single run where that takes over two seconds. Memory is what our `fi
 """
 
 import argparse
-import time
 import tracemalloc
 from itertools import product
 
@@ -15,6 +14,7 @@ from sklearn.datasets import make_classification
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
+from solver import timed
 
 import verify
 
@@ -25,15 +25,6 @@ EIGHT = [
     ("linear", {}),
 ]
 NEW_ROWS = 2000
-
-
-def timed(work):
-    times = []
-    while len(times) < 3 and sum(times) < 2:
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return min(times), result
 
 
 def summed(kernels, left, right):

@@ -24,16 +24,17 @@ def folded(term: Term) -> Term:
 
 
 def _product(factors: Sequence[Term]) -> Term:
-    flat, coefficient = list(_factors(Mul(*factors))), ONE
+    flat, coefficient = list(factors_of(Mul(*factors))), ONE
     for number in (each for each in flat if isinstance(each, Number)):
         coefficient = Number(coefficient.value * number.value)
     return product_of(coefficient, [each for each in flat if not isinstance(each, Number)])
 
 
-def _factors(term: Term) -> Iterator[Term]:
+def factors_of(term: Term) -> Iterator[Term]:
+    """The factors of a product, however it is bracketed."""
     if isinstance(term, Mul):
         for factor in term.args:
-            yield from _factors(factor)
+            yield from factors_of(factor)
     else:
         yield term
 
@@ -41,9 +42,9 @@ def _factors(term: Term) -> Iterator[Term]:
 def _folded_sum(term: Term) -> list[Term]:
     family, low, high = term.args
     i = index_for(family, term.free)
-    if low == ONE and (quadratic := _as_form(i, high, list(_factors(call(family, i))))):
+    if low == ONE and (quadratic := _as_form(i, high, list(factors_of(call(family, i))))):
         return quadratic
-    factors = list(_factors(folded(call(family, i))))
+    factors = list(factors_of(folded(call(family, i))))
     constant, varying = [x for x in factors if i not in x.free], [x for x in factors if i in x.free]
     is_square = (
         len(varying) == 1 and isinstance(varying[0], Power) and varying[0].second == Number(2)
@@ -65,7 +66,7 @@ def _as_form(i: Variable, size: Term, factors: Sequence[Term]) -> list[Term] | N
         return None
     j = index_for(sums[0].first, Mul(*factors).free)
     groups: dict[Any, list[Term]] = {}
-    for factor in (*(x for x in factors if x != sums[0]), *_factors(call(sums[0].first, j))):
+    for factor in (*(x for x in factors if x != sums[0]), *factors_of(call(sums[0].first, j))):
         groups.setdefault((i in factor.free, j in factor.free), []).append(folded(factor))
     u, K, v = (product_of(ONE, groups.get(key, [])) for key in ((1, 0), (1, 1), (0, 1)))
     if not is_whole_array(K, (i, j)):

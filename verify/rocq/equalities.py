@@ -29,6 +29,7 @@ from ..logic.terms import (
     Variable,
     as_term,
 )
+from ..notation.folding import factors_of
 from ..notation.structure import is_abbreviated
 from .polynomials import Arithmetic, Known, chained
 from .script import CannotExport, unnamed
@@ -110,7 +111,7 @@ class NormalForms(Arithmetic):
         at, names = self.script.at, (Variable(f"#{k}", INTEGER) for k in count())
         ranges, body, proofs = list[Range](), term, [self.equal(term, term)]
         while True:
-            factors = list(_factors(body))
+            factors = list(factors_of(body))
             free = (x for x in factors if isinstance(x, Sum) and Add(*x.args[1:]).free <= term.free)
             if (inner := next(free, None)) is None:
                 return ranges, body, chained(*proofs)
@@ -178,11 +179,3 @@ class NormalForms(Arithmetic):
         binders, arguments = self.script.with_integrality([x])
         body = self.restated(f"(_h {arguments})", call(have.first, x), call(want.first, x))
         return f"fun {binders} => {body}"
-
-
-def _factors(term: Term) -> Iterator[Term]:
-    if isinstance(term, Mul):
-        for factor in term.args:
-            yield from _factors(factor)
-    else:
-        yield term
