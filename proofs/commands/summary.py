@@ -51,16 +51,11 @@ def run(options: Namespace) -> int:
                 _print(title, blocks)
 
         show("How the file was read", _reading(options.file.name, study))
-        header = [
-            "Kernel",
-            "Leave-one-out errors",
-            *["Test errors"] * bool(study.held_out),
-            "Support",
-        ]
-        header += [*["Margin 1/√q"] * (not study.C), "q, to certified digits"]
+        header = ["Kernel", "Support", *["Margin 1/√q"] * (not study.C), "q, to certified digits"]
         table, bounds = Table(header, list(_rows(study))), on_data.rademacher_bounds(study)
         vacuous = on_data.vacuous(bounds)
         show("In short", in_short(study, list(vacuous.values())))
+        show("Errors", [_errors(study)])
         kind = f"With slack, at C = {as_typed(study.C)}" if study.C else "With a hard margin"
         show(kind, [table, *_notes(study)])
 
@@ -148,21 +143,24 @@ def _solves(study: Study) -> Iterator[tuple[str, SolveResult, Errors]]:
         yield name, study.solve(which), study.errors(which)
 
 
+def _errors(study: Study) -> Table:
+    rows: list[list[object]] = []
+    for name, _, (left_out, on_test) in _solves(study):
+        words = {None: "no classifier", len(study.dataset.labels): "vacuous"}
+        tested = ["" if on_test is None else str(on_test)] * bool(study.held_out)
+        rows.append([name, words.get(left_out, f"at most {left_out}"), *tested])
+    return Table(["Kernel", "Leave-one-out", *["On the test rows"] * bool(study.held_out)], rows)
+
+
 def _rows(study: Study) -> Iterator[list[object]]:
-    for name, found, errors in _solves(study):
+    for name, found, _ in _solves(study):
         if isinstance(found, NotSeparable):
-            left_out, support, margin, q = "", "", "", f"not separable: {_why(study, found)}"
+            support, margin, q = "", "", f"not separable: {_why(study, found)}"
         else:
-            left_out = (
-                "vacuous"
-                if errors.left_out == len(study.dataset.labels)
-                else f"≤ {errors.left_out}"
-            )
             support = str(len(found.support)) if found.status == "optimal" else ""
             margin, q = _margin(study, found) or "", known_digits(found.enclosure, study.digits)
             q += f" (undecided: {found.reason})" * bool(found.reason)
-        on_test = ["" if errors.on_test is None else str(errors.on_test)] * bool(study.held_out)
-        yield [name, left_out, *on_test, support, *[margin] * (not study.C), q]
+        yield [name, support, *[margin] * (not study.C), q]
 
 
 def _notes(study: Study) -> list[Block]:

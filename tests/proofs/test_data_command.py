@@ -126,11 +126,11 @@ def test_a_margin_is_shown_only_where_there_is_one(cli, data):
     assert float(data(joined(), "--kernel", "linear")["sum"]["margin"]) == 0.1
 
 
-def test_each_kernel_is_printed_before_the_next_is_solved(cli, monkeypatch):
+def test_how_the_file_was_read_is_printed_before_the_solves_end(cli, monkeypatch):
     solve = Study.solve
     monkeypatch.setattr(
         Study, "solve", lambda self, which: solve(self, which) if which == [0] else 1 / 0
     )
     monkeypatch.delenv("VERIFY_TRACEBACK", raising=False)
     code, out, _ = cli("data", RINGS, "--kernel=rbf:gamma=2", "--kernel=linear")
-    assert code == 4 and "rbf:gamma=2" in out
+    assert code == 4 and "labels in column 3 (ring)" in out

@@ -81,4 +81,4 @@ def test_every_table_reads_at_80_columns(cli, monkeypatch, command):
     rules = [k for k, line in enumerate(lines) if line.startswith("───")]
     assert rules and all(len(line) <= 80 for k in rules for line in lines[k - 1 : k + 2])
     assert "…" not in "".join(lines[rules[0] - 1 :])
-    assert command[0] != "data" or "q, to certified digits" in lines[rules[0] - 1]
+    assert command[0] != "data" or "q, to certified digits" in lines[rules[1] - 1]
