@@ -135,6 +135,11 @@ def test_without_rocq_the_project_is_written_and_nothing_is_called_accepted(
         assert not re.search(r"\b(Axiom|Parameter|Admitted|admit)\b", path.read_text("utf-8"))
 
 
+def test_a_claim_cites_here_what_it_cites_in_its_report():
+    cites = {claim.id: claim.cites for claim in read_claims(ROOT / "reports") if claim.cites}
+    assert cites == {"risk-bounds": ["theorem-1"]}
+
+
 def test_each_axiom_has_a_lemma():
     rules = (ROOT / "verify/rocq/prelude/Rules.v").read_text("utf-8")
     assert [name for name in AXIOMS if not re.search(rf"\bby_{name}\b", rules)] == []

@@ -72,6 +72,7 @@ def read_claims(folder: Path) -> list[Exported]:
     judged = judge({name: claim.findings for name, claim in claims.items()})
     for name, claim in claims.items():
         saved = claim.row["verdict"]
+        claim.cites = sorted({*judged[name].cites, *map(str, claim.row["cites"])})
         if saved in (Verdict.PROVED, Verdict.REFUTED) and judged[name].verdict != saved:
             raise BadInput(f"the certificates do not give {name} its verdict. Run `recheck`.")
     order = TopologicalSorter(
@@ -185,7 +186,6 @@ class Project:
                     y for x in premises for y in (self.owners[x][2] if x in self.owners else [x])
                 )
             )
-            claim.cites = sorted({*claim.cites, *(self.sources[x] for x in cited)})
             arguments = []
             for premise in premises:
                 if premise in self.owners:

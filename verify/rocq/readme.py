@@ -19,7 +19,7 @@ The last thing that it prints is every axiom on which the theorems rest.
 
 1. [prelude/Vocabulary.v](prelude/Vocabulary.v): integers, sums, maxima and the signs for them.
 2. [Definitions.v](Definitions.v): the named definitions that the statements use.
-3. A claim's own file, in the table below. What it cites is a hypothesis, marked `cited`.
+3. A claim's own file, in the table below. What it cites is a hypothesis of its theorem.
 
 The other files hold proofs, which Rocq checks, so you need not read them.
 
