@@ -22,7 +22,7 @@ from ..svm.gram import FromGram
 from ..svm.kernels import Kernel, parse
 from ..svm.matrices import Features, FromData, KernelSource
 from ..svm.numbers import Numbers
-from ..svm.prediction import decisions, reproduces
+from ..svm.prediction import decisions, reproduces, signed_weights
 from ..svm.solution import CertifiedSolve, NotSeparable, SolveStatus
 from ..svm.solver import Solver
 from .datasets import Dataset, load_gram
@@ -119,9 +119,7 @@ class Study:
         features = self.dataset.features.floats
         features = np.pad(features, [(0, 0), (0, points.shape[1] - features.shape[1])])
         kernels = [kernel for k in which if isinstance(kernel := self.members[k][1], Kernel)]
-        weights = self.dataset.labels[found.support] * [
-            float(found.alpha[k]) for k in found.support
-        ]
+        weights = signed_weights(found, self.dataset.labels)
         evaluate = partial(decisions, kernels, features[found.support], weights)
         if not reproduces(lambda rows: evaluate(features[rows]), found, self.dataset.labels, ridge):
             return None

@@ -30,7 +30,7 @@ from .gram import FromGram
 from .kernels import parse
 from .matrices import Features, FromData, KernelSource
 from .numbers import tiles
-from .prediction import decisions, reproduces
+from .prediction import decisions, reproduces, signed_weights
 from .solution import SolveStatus
 from .solver import Solver
 
@@ -115,9 +115,7 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
             message = f"q has only {solution.digits} certified digits: {solution.reason}"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
         self.support_ = np.array(solution.support)
-        self.dual_coef_ = signs[self.support_] * [
-            float(solution.alpha[k]) for k in solution.support
-        ]
+        self.dual_coef_ = signed_weights(solution, signs)
         self.support_vectors_ = points[self.support_[: 0 if self._is_precomputed() else None]]
         if not reproduces(lambda rows: self._values(points[rows]), solution, signs, ridge):
             raise BadInput(

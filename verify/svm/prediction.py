@@ -39,6 +39,11 @@ def decisions(
     return total
 
 
+def signed_weights(found: CertifiedSolve, labels: np.ndarray) -> np.ndarray:
+    """αᵢyᵢ for each support vector, in floats."""
+    return labels[found.support] * [float(found.alpha[k]) for k in found.support]
+
+
 def reproduces(
     evaluate: Callable[[np.ndarray], np.ndarray],
     found: CertifiedSolve,
