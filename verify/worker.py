@@ -1,6 +1,7 @@
 """A second process, which hands back what it yields and never outlasts its use."""
 
 import ctypes
+import gc
 import os
 import pickle
 import signal
@@ -40,7 +41,8 @@ class Worker(Generic[Item]):
     def _talk(self, generate: object, arguments: object) -> None:
         assert self.process.stdin and self.process.stdout
         with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError), self.process.stdout:
-            pickle.dump((self.must_finish, generate, arguments), self.process.stdin)
+            work = self.must_finish, gc.get_threshold(), generate, arguments
+            pickle.dump(work, self.process.stdin)
             self.process.stdin.flush()
             while True:
                 self.items.put(pickle.load(self.process.stdout))
@@ -66,7 +68,8 @@ class Worker(Generic[Item]):
 def _serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what the work prints must not mix with its answers
-    must_finish, generate, arguments = pickle.load(sys.stdin.buffer)
+    must_finish, threshold, generate, arguments = pickle.load(sys.stdin.buffer)
+    gc.set_threshold(*threshold)
     if not must_finish:
         threading.Thread(target=lambda: os.read(0, 1) or os._exit(0), daemon=True).start()
         if sys.platform == "linux":  # this also ends a long call into a compiled library

@@ -36,8 +36,8 @@ def test_tolerances_follow_the_digits_and_unseparable_data_never_passes():
 def test_each_solve_that_is_counted_is_made_in_mpmath(part, monkeypatch):
     solved, minimise = [], lemke.minimise
 
-    def watched(*arguments):
-        if (found := minimise(*arguments)) and hasattr(found.point[0], "_mpf_"):
+    def watched(*arguments, **options):
+        if (found := minimise(*arguments, **options)) and hasattr(found.point[0], "_mpf_"):
             solved.append(found)
         return found
 

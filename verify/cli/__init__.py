@@ -17,7 +17,7 @@ from .parser import build_parser, paper_path
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command that the arguments name, and give its exit code."""
     spell_out_what_cannot_be_shown()
-    gc.set_threshold(200_000)  # terms are many and long-lived
+    gc.set_threshold(300_000, 50)  # terms are many and long-lived, so each is looked at once
     os.environ.pop("MPLBACKEND", None)  # figures go straight to SVG, and a bad one stops Matplotlib
     try:
         try:

@@ -20,8 +20,13 @@ class Optimum(NamedTuple):
     multipliers: list[Scalar]
 
 
-def minimise(problem: Problem, number: Convert, tolerance: Scalar = 0) -> Optimum | None:
-    """Solve the KKT conditions in the arithmetic of `number`; None if there is no optimum."""
+def minimise(
+    problem: Problem, number: Convert, tolerance: Scalar = 0, guessing: bool = False
+) -> Optimum | None:
+    """Solve the KKT conditions in the arithmetic of `number`; None if there is no optimum.
+
+    With `guessing`, floats say first which variables are positive. That spares a slow arithmetic.
+    """
     size, rows = problem.size, problem.rows
     signs = {}  # a row that says x ≥ 0 needs no multiplier of its own: x takes its place
     for k, (row, equal) in enumerate(rows):
@@ -46,7 +51,8 @@ def minimise(problem: Problem, number: Convert, tolerance: Scalar = 0) -> Optimu
                 system[i][j] -= number(coefficient)
     free = [i for i in range(size) if i not in signs]
     free += [j for j, k in enumerate(others, size) if rows[k][1]]
-    if (z := _mixed_complementary(system, free, number, tolerance)) is None:
+    z = _on_guessed_support(system, free, number, tolerance) if guessing else None
+    if (z := z or _mixed_complementary(system, free, number, tolerance)) is None:
         return None
 
     multipliers = dict(zip(others, z[size:], strict=True))
@@ -57,6 +63,21 @@ def minimise(problem: Problem, number: Convert, tolerance: Scalar = 0) -> Optimu
 
 def _affine(row: list[Scalar], z: list[Scalar]) -> Scalar:
     return sum((a * x for a, x in zip(row, z, strict=False) if a and x), row[-1])
+
+
+def _on_guessed_support(
+    system: list[list[Scalar]], free: list[int], number: Convert, tolerance: Scalar
+) -> list[Scalar] | None:
+    """What `_mixed_complementary` gives, if it has the support that it has in floats."""
+    floats = [[float(a) if a else 0.0 for a in row] for row in system]
+    guess = _mixed_complementary(floats, free, float, 1e-12) or []
+    support = [i for i, x in enumerate(guess) if x > 0 or i in free]
+    equations = [[system[i][j] for j in (*support, -1)] for i in support]
+    solved = _mixed_complementary(equations, list(range(len(support))), number, tolerance)
+    values = dict(zip(support, solved or (), strict=False))
+    z = [values.get(i, number(0)) for i in range(len(system))]
+    signed = (values.get(i) or _affine(row, z) for i, row in enumerate(system) if i not in free)
+    return z if solved and all(x >= -tolerance for x in signed) else None
 
 
 def _mixed_complementary(

@@ -90,7 +90,7 @@ class _Precise(Instance):
         super().__init__(statement, source)
 
     def number(self, coefficient: Scalar) -> arb:
-        return arb(scalar(coefficient)).mid()
+        return (coefficient if type(coefficient) is arb else arb(scalar(coefficient))).mid()
 
     def compare(self, relation: type, difference: Scalar) -> bool | None:
         if not abs(difference := self.number(difference)) > self.tolerance:
@@ -125,7 +125,8 @@ def _solved_in_mpmath(
         return Polynomial((monomial, mp.mpf(number)) for monomial, number in polynomial)
 
     problem = Problem(size, thawed(objective), [(thawed(row), equal) for row, equal in rows])
-    found = lemke.minimise(problem, mp.convert, mp.mpf(10) ** -(digits + GUARD_DIGITS // 2))
+    tolerance = mp.mpf(10) ** -(digits + GUARD_DIGITS // 2)
+    found = lemke.minimise(problem, mp.convert, tolerance, guessing=True)
     return found and (found, _kkt_residual(problem, found), cvxpy_agrees(problem, found))
 
 

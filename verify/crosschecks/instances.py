@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from typing import Any, Protocol
 
@@ -17,7 +17,19 @@ from ..logic.certificate import Entries
 from ..logic.evaluator import Evaluator, Problem, cases, difference_value
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import call
-from ..logic.terms import INTEGER, And, Apply, Each, Eq, Family, Rejected, Term, Variable, as_term
+from ..logic.terms import (
+    INTEGER,
+    And,
+    Apply,
+    Each,
+    Eq,
+    Family,
+    Number,
+    Rejected,
+    Term,
+    Variable,
+    as_term,
+)
 from ..logic.values import Environment, Undefined, span, value
 from ..notation.abbreviations import psd
 from ..notation.arrays import term_of, variable_of
@@ -63,10 +75,11 @@ class Instance(Evaluator):
     ) -> None:
         super().__init__(partial(lemke.hint, number=self.number, tolerance=self.tolerance))
         self.statement, self.source = statement, source
+        self._variables = set(statement.variables)
         self.cells: dict[Cell, Scalar] = {}
         self.solved: set[Cell] = set()
         self.env: Environment = {
-            variable: partial(self._entry, variable)
+            variable: cache(partial(self._entry, variable))
             for variable in statement.variables
             if isinstance(variable.sort, Family)
         }
@@ -112,7 +125,9 @@ class Instance(Evaluator):
     def _assign(self, cell: Cell, number: Scalar) -> None:
         variable, indices = cell
         self.cells[cell] = int(number) if _is_integer(variable) else self.number(number)
-        if not indices:
+        if indices:
+            self.env[variable].cache_clear()
+        else:
             self.env[variable] = self.cells[cell]
 
     def _fill(self, variable: Variable, indices: tuple[int, ...], given: object) -> None:
@@ -192,11 +207,10 @@ class Instance(Evaluator):
 
     def _open_cell(self, array: Term, indices: tuple[int, ...], env: Environment) -> Cell | None:
         """The place of an array's entry, if it belongs to a variable and is not yet settled."""
-        entry = call(array, *indices) if indices else array
-        variable, *at = entry.args if isinstance(entry, Apply) else [entry]
-        if not isinstance(variable, Variable) or variable not in self.statement.variables:
+        variable, *at = _place(array, indices)
+        if variable not in self._variables:
             return None
-        cell = variable, tuple(value(index, env) for index in at)
+        cell = variable, tuple([x if type(x) is int else value(x, env) for x in at])
         return cell if cell not in self.cells or cell in self._provisional else None
 
     def _settle(self, cells: Sequence[Cell | None], numbers: Sequence[Scalar]) -> None:
@@ -278,6 +292,17 @@ class Instance(Evaluator):
             entries = Entries((at, number) for (y, at), number in solved.items() if y == x)
             env[x] = entries if isinstance(x.sort, Family) else entries()
         return self.truth(optimal, env) or None
+
+
+@lru_cache(maxsize=1 << 14)
+def _place(array: Term, indices: tuple[int, ...]) -> list[Any]:
+    """What an array's entry is an entry of, and then its indices there: integers, or else terms."""
+    entry = call(array, *indices) if indices else array
+    whole, *at = entry.args if isinstance(entry, Apply) else [entry]
+    return [
+        whole,
+        *(int(x.value) if isinstance(x, Number) and x.sort == INTEGER else x for x in at),
+    ]
 
 
 def _is_integer(variable: Variable) -> bool:

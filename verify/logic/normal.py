@@ -76,6 +76,7 @@ def normalise(term: Term) -> Term:
     return _join(Add, tuple(sorted(parts, key=hash)))
 
 
+@lru_cache(maxsize=1 << 16)
 def normal_difference(relation: Term) -> Polynomial:
     """The normal form of the right side less the left."""
     return normal(relation.second - relation.first)

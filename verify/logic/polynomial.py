@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -52,15 +53,13 @@ class Polynomial:
         return Polynomial.total([self, other])
 
     def __mul__(self, other: Any) -> Polynomial:
-        other = Polynomial.of(other)
+        if not isinstance(other, Polynomial):
+            return Polynomial([(monomial, c * other) for monomial, c in self.items()])
         products = len(self.coefficients) * len(other.coefficients)
         if products > MAX_PRODUCTS or self.degree + other.degree > MAX_DEGREE:
             raise Rejected("a product is too large to expand")
-        return Polynomial(
-            (tuple(sorted(left + right, key=hash)), a * b)
-            for left, a in self.items()
-            for right, b in other.items()
-        )
+        pairs = product(self.items(), other.items())
+        return Polynomial([(tuple(sorted(m + n, key=hash)), a * b) for (m, a), (n, b) in pairs])
 
     def __sub__(self, other: Any) -> Polynomial:
         return self + other * -1

@@ -23,10 +23,11 @@ from .terms import (
     Relation,
     Term,
     forall,
+    union,
 )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Theorem:
     """`formula` holds wherever all `assumptions` do. `rule` made it from `inputs`."""
 
@@ -48,8 +49,7 @@ def rule(conclude: Callable[Inputs, Term]) -> Callable[Inputs, Theorem]:
     def apply(*inputs: Any) -> Theorem:
         formula = conclude(*inputs)  # type: ignore[call-arg]
         require(formula.sort == FORMULA, "a theorem is a formula")
-        premises = [each for each in inputs if isinstance(each, Theorem)]
-        assumptions = frozenset().union(*(premise.assumptions for premise in premises))
+        assumptions = union([each.assumptions for each in inputs if isinstance(each, Theorem)])
         if name == "assume":
             assumptions |= {formula}
         if name == "discharge":

@@ -34,22 +34,23 @@ def substitute(term: Term, values: Mapping[Variable, Term]) -> Term:
     for variable, value in values.items():
         if not fits(value.sort, variable.sort):
             raise Rejected(f"{variable.name} is {variable.sort}, and cannot be {value.sort}")
-    return _replace(term, values)
+    return _replace(term, values, frozenset(values))
 
 
-def _replace(term: Term, values: Mapping[Variable, Term]) -> Term:
-    if term.free.isdisjoint(values):
+def _replace(term: Term, values: Mapping[Variable, Term], replaced: frozenset[Variable]) -> Term:
+    """`replaced` holds the keys of `values`."""
+    if replaced.isdisjoint(term.free):
         return term
     if isinstance(term, Variable):
         return values[term]
     if isinstance(term, Lambda):
-        inner = {variable: value for variable, value in values.items() if variable in term.free}
-        taken = set(term.free).union(*(value.free for value in inner.values()))
+        values = {variable: values[variable] for variable in replaced & term.free}
+        taken = set(term.free).union(*(value.free for value in values.values()))
         for bound in term.variables:
-            inner[bound] = renamed = fresh(bound, taken)
-            taken.add(renamed)
-        return Lambda(*(_replace(operand, inner) for operand in term.args))
-    operands = [_replace(operand, values) for operand in term.args]
+            taken.add(renamed := fresh(bound, taken))
+            values |= {} if renamed == bound else {bound: renamed}
+        replaced = frozenset(values)
+    operands = [_replace(operand, values, replaced) for operand in term.args]
     return call(*operands) if isinstance(term, Apply) else type(term)(*operands)
 
 

@@ -118,12 +118,21 @@ class Term:
     # fmt: on
 
 
+def union(sets: Sequence[frozenset[Any]]) -> frozenset[Any]:
+    """Their union. Where that is one of them, no copy is made."""
+    whole: frozenset[Any] = frozenset()
+    for part in sets:
+        if not part <= whole:
+            whole = part if whole <= part else whole | part
+    return whole
+
+
 def _new_node(kind: Any, label: tuple[Any, ...], operands: tuple[Term, ...]) -> Any:
     node = object.__new__(kind)
     node.label, node.args = label, operands
     node.rank = hash((crc32(f"{kind.__name__}{label}".encode()), *operands))
     node.sort = node.infer_sort()
-    node.free = frozenset().union(*(operand.free for operand in operands))
+    node.free = union([operand.free for operand in operands])
     if kind is Variable:
         node.free = frozenset([node])
     if kind is Lambda:
@@ -134,13 +143,18 @@ def _new_node(kind: Any, label: tuple[Any, ...], operands: tuple[Term, ...]) -> 
 _node: Callable[..., Any] = lru_cache(maxsize=1 << 18)(_new_node)  # equal nodes compare at once
 
 
+@lru_cache(maxsize=1 << 16)
+def _number(text: str) -> Any:
+    return _new_node(Number, (fmpq(text),), ())  # a rational's text hashes faster than it does
+
+
 class Number(Term):
     """An exact rational."""
 
     value = property(lambda self: self.label[0])
 
     def __new__(cls, value: fmpq) -> Self:
-        return _node(cls, (fmpq(value),), ())
+        return _number(str(fmpq(value)))
 
     def infer_sort(self) -> Sort:
         return INTEGER if self.value.denominator == 1 else REAL

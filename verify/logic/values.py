@@ -26,8 +26,14 @@ class Undefined(Exception):
 
 def value(term: Term, env: Environment) -> Any:
     """The value of a term, given those of its variables. Raises Undefined."""
+    variables, function = _compiled(term)
+    return function(tuple(map(env.__getitem__, variables)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _compiled(term: Term) -> tuple[tuple[Term, ...], Callable[[tuple[Any, ...]], Any]]:
     variables = tuple(term.free)
-    return _meaning(term, variables)(tuple(env[variable] for variable in variables))
+    return variables, _meaning(term, variables)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -45,11 +51,21 @@ def _meaning(term: Term, scope: tuple[Term, ...]) -> Callable[[tuple[Any, ...]],
             body = _meaning(term.body, scope + term.variables)
             return lambda known: lambda *arguments: body(known + arguments)
     operation = OPERATIONS.get(type(term), lambda *_: need(False))
-    operands = [_meaning(operand, scope) for operand in term.args]
-    if len(operands) == 2:  # the usual case, without a list
-        first, second = operands
-        return lambda known: operation(first(known), second(known))
-    return lambda known: operation(*[operand(known) for operand in operands])
+    match [_meaning(operand, scope) for operand in term.args]:  # the usual cases, made quick
+        case [a]:
+            return lambda known: operation(a(known))
+        case [a, b] if isinstance(term, terms.Add):
+            return lambda known: a(known) + b(known)
+        case [a, b] if isinstance(term, terms.Mul):
+            return lambda known: a(known) * b(known)
+        case [a, b]:
+            return lambda known: operation(a(known), b(known))
+        case [a, b, c]:
+            return lambda known: operation(a(known), b(known), c(known))
+        case [a, b, c, d]:
+            return lambda known: operation(a(known), b(known), c(known), d(known))
+        case operands:
+            return lambda known: operation(*[operand(known) for operand in operands])
 
 
 def need(condition: bool) -> None:

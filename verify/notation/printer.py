@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import lru_cache
 
 from ..logic.substitution import call, fresh, index_for
 from ..logic.terms import (
@@ -50,6 +51,7 @@ FUNCTIONS: dict[type, str] = {
 }  # fmt: skip
 
 
+@lru_cache(maxsize=1 << 14)
 def text(term: Term) -> str:
     """The term in plain text."""
     return Printer(Style(), term.free).at(term, Level.QUANTIFIER)
@@ -61,6 +63,7 @@ def represented(term: Term) -> str:
     return text(plain) + ", where " * bool(assumptions) + " and ".join(map(text, assumptions))
 
 
+@lru_cache(maxsize=1 << 14)
 def latex(term: Term) -> str:
     """The term in LaTeX that GitHub renders."""
     return Printer(Latex(), term.free).at(term, Level.QUANTIFIER).strip()

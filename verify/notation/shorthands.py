@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..logic.substitution import call
 from ..logic.terms import FORMULA, Abbreviation, Lambda, Term, Variable
@@ -21,11 +22,11 @@ class Shorthand:
     meaning: Term
     sizes: Sequence[Term] = ()
 
-    @property
+    @cached_property
     def indices(self) -> tuple[Variable, ...]:
         return self.meaning.variables if isinstance(self.meaning, Lambda) else ()
 
-    @property
+    @cached_property
     def entry(self) -> Term:
         """The meaning; for an array, at its own indices."""
         return self.meaning.args[-1] if self.indices else self.meaning
@@ -57,7 +58,9 @@ def shortened(term: Term, shorthands: Sequence[Shorthand]) -> Term:
     """The term with each shorthand put in wherever its meaning stands, the outermost first."""
     if not shorthands or isinstance(term, Abbreviation):
         return term
-    for each in shorthands if term.sort != FORMULA else ():
+    kind = type(term.args[-1] if isinstance(term, Lambda) else term)
+    alike = (x for x in shorthands if type(x.entry) is kind or not x.entry.args)
+    for each in alike if term.sort != FORMULA else ():
         cut = len(each.indices) - len(term.args[:-1]) * isinstance(term, Lambda)
         rest, at = (
             each.indices[cut:],

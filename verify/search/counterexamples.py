@@ -75,7 +75,8 @@ def guesses(statement: Statement) -> Iterator[Guess]:
 def _is_allowed(numbers: Mapping[Variable, fmpq], relations: Sequence[Term]) -> bool:
     in_sort = all(x.sort == REAL or a.denominator == 1 for x, a in numbers.items())
     own = (x for x in relations if x.free <= numbers.keys())
-    return in_sort and all(Evaluator().truth(x, dict(numbers)) for x in own)
+    env = {x: value(Number(a), {}) for x, a in numbers.items()}
+    return in_sort and all(Evaluator().truth(x, env) for x in own)
 
 
 def _relations(formula: Term) -> list[Term]:

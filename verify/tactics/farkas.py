@@ -1,28 +1,41 @@
 """Exact linear programming on a cone: the search for Farkas multipliers."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import chain
 
 from flint import fmpq
 
-from ..logic.polynomial import Monomial
+from ..logic.polynomial import Polynomial
 
 Equation = dict[int, fmpq]
 
 
-def farkas_multipliers(
-    columns: Sequence[Mapping[Monomial, fmpq]], free: set[int], wanted: set[int]
-) -> dict[int, fmpq] | None:
-    """Weights under which the columns add up to zero, with a positive one on a `wanted` column.
+class Vector:
+    """A polynomial as a column of the program. Its weight is nonnegative, unless it `is_free`.
 
-    Weights are nonnegative, except on `free` columns.
+    A row is named by its monomial's hash, which is quick, and a clash could only lose a proof.
+    `reach` has the row's name if the vector can add to that row, and its negative if it can subtract.
     """
-    equations: dict[Monomial, Equation] = defaultdict(dict)
-    useful = _useful(columns, free)
-    for position in sorted(useful):
-        for key, coefficient in columns[position].items():
-            equations[key][position] = fmpq(coefficient)
-    gain: Equation = dict.fromkeys(wanted & useful, fmpq(1))
+
+    def __init__(self, polynomial: Polynomial, is_free: bool = False) -> None:
+        self.entries = {abs(hash(monomial)) + 1: fmpq(c) for monomial, c in polynomial.items()}
+        self.is_free = is_free
+        self.reach = {row if c > 0 else -row for row, c in self.entries.items()}
+        self.reach |= {-row for row in self.reach if is_free}
+
+
+def farkas_multipliers(columns: Sequence[Vector], wanted: set[int]) -> dict[int, fmpq] | None:
+    """Weights under which the columns add up to zero, with a positive one on a `wanted` column."""
+    equations: dict[int, Equation] = defaultdict(dict)
+    useful = _useful(columns)
+    for position in useful:
+        for key, coefficient in columns[position].entries.items():
+            equations[key][position] = coefficient
+    free = {j for j in useful if columns[j].is_free}
+    gain: Equation = dict.fromkeys(wanted.intersection(useful), fmpq(1))
     basis: dict[int, Equation] = {}  # each basic weight, in terms of the others
 
     def pivot(entering: int, equation: Equation) -> None:
@@ -53,22 +66,20 @@ def farkas_multipliers(
     return None
 
 
-def _useful(columns: Sequence[Mapping[Monomial, fmpq]], free: set[int]) -> set[int]:
-    """Without the columns that have an entry which nothing could cancel."""
-    up: dict[Monomial, set[int]] = defaultdict(set)
-    down: dict[Monomial, set[int]] = defaultdict(set)
-    for j, column in enumerate(columns):
-        for key, coefficient in column.items():
-            for side in (up, down) if j in free else (up if coefficient > 0 else down,):
-                side[key].add(j)
-    alive, pending = set(range(len(columns))), [*up, *down]
-    while pending:
-        rising, falling = up[key := pending.pop()], down[key]
-        if not rising or not falling or (len(rising) == 1 and rising == falling):
-            for j in rising | falling:
-                alive.remove(j)
-                for other in columns[j]:
-                    up[other].discard(j)
-                    down[other].discard(j)
-                    pending.append(other)
-    return alive
+def _useful(columns: Sequence[Vector]) -> list[int]:
+    """The positions of the columns, without those that have an entry which no other could cancel."""
+    reaching = Counter(chain.from_iterable(column.reach for column in columns))
+    alive, count = list(range(len(columns))), None
+    while count != (count := len(alive)):
+        kept = []
+        for j in reversed(alive):  # to and fro, so that a chain of facts falls in one pass
+            reach, is_free = columns[j].reach, columns[j].is_free
+            for row in reach:
+                if reaching[row] + reaching[-row] == 2 if is_free else not reaching.get(-row):
+                    for other in reach:
+                        reaching[other] -= 1
+                    break
+            else:
+                kept.append(j)
+        alive = kept
+    return sorted(alive)

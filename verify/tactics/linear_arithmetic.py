@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from ..logic import axioms
 from ..logic.normal import normal, normal_difference
@@ -13,27 +12,23 @@ from ..logic.rules import Theorem, combine
 from ..logic.substitution import head_form
 from ..logic.terms import Eq, Le, Lt, Number, Term
 from .derived import absurd, by_contradiction, multiplied, stated_as, use
-from .farkas import farkas_multipliers
+from .farkas import Vector, farkas_multipliers
 
 
-@dataclass
-class Column:
+class Column(Vector):
     """A fact, perhaps times a factor. An inequality's factor comes with the proof of its sign."""
 
-    fact: Theorem
-    factor: Term | None = None
-    factor_sign: Theorem | None = None
-
-    @cached_property
-    def polynomial(self) -> Polynomial:
-        polynomial = _difference(self.fact.formula)
-        return polynomial if self.factor is None else polynomial * normal(self.factor)
-
-    @cached_property
-    def kind(self) -> type:
-        own = type(head_form(self.fact.formula))
-        weak = own is Lt and self.factor_sign and isinstance(self.factor_sign.formula, Le)
-        return Le if weak else own
+    def __init__(
+        self, fact: Theorem, factor: Term | None = None, factor_sign: Theorem | None = None
+    ) -> None:
+        self.fact, self.factor, self.factor_sign = fact, factor, factor_sign
+        relation = head_form(fact.formula)
+        weak = isinstance(relation, Lt) and factor_sign and isinstance(factor_sign.formula, Le)
+        self.kind: type = Le if weak else type(relation)
+        self.polynomial = normal_difference(relation)
+        if factor is not None:
+            self.polynomial *= normal(factor)
+        super().__init__(self.polynomial, is_free=self.kind is Eq)
 
     def weighted(self, weight: Term) -> tuple[Term, Theorem]:
         if self.factor_sign:
@@ -41,15 +36,15 @@ class Column:
         return (weight if self.factor is None else weight * self.factor), self.fact
 
 
-@lru_cache(maxsize=1 << 14)
-def _difference(relation: Term) -> Polynomial:
-    """Every step of a proof asks this again of all the facts before it."""
-    return normal_difference(head_form(relation))
+_column = lru_cache(maxsize=1 << 12)(
+    Column
+)  # each step of a proof has those of the steps before it
+_CONSTANT = Vector(Polynomial.of(1))
 
 
 def columns_of(facts: Iterable[Theorem]) -> list[Column]:
     """A column for each distinct relation."""
-    return list({fact.formula: Column(fact) for fact in facts}.values())
+    return list(map(_column, {fact.formula.rank: fact for fact in facts}.values()))
 
 
 def linear_arithmetic(goal: Term, columns: Sequence[Column]) -> Theorem | None:
@@ -70,18 +65,14 @@ def _from_columns(goal: Term, columns: Sequence[Column]) -> Theorem | None:
     """Motzkin's theorem: the facts, a positive constant and the goal's negation add up to zero."""
     relation = head_form(goal)
     negation, constant = len(columns), len(columns) + 1
-    vectors = [column.polynomial.coefficients for column in columns]
-    vectors.append((normal_difference(relation) * -1).coefficients)
+    vectors = [*columns, Vector(normal_difference(relation) * -1)]
     wanted = {j for j, column in enumerate(columns) if column.kind is Lt}
     if not isinstance(relation, Eq):
-        vectors.append({(): 1})
+        vectors.append(_CONSTANT)
         wanted.add(constant)
     if not isinstance(relation, Lt):
         wanted.add(negation)
-    weights = farkas_multipliers(
-        vectors, {j for j, column in enumerate(columns) if column.kind is Eq}, wanted
-    )
-    if weights is None:
+    if (weights := farkas_multipliers(vectors, wanted)) is None:
         return None
     scale = weights.get(negation)
     inputs = [

@@ -27,6 +27,7 @@ from ..logic.terms import (
     Variable,
 )
 from .derived import conjuncts_of, difference, for_each, multiplied, stated_as, use, weakened
+from .farkas import Vector
 from .linear_arithmetic import columns_of, linear_arithmetic
 from .matching import match
 from .scope import Scope
@@ -64,12 +65,16 @@ def _applied(lemma: Theorem, operands: tuple[Term, ...], scope: Scope) -> Theore
 
 
 def _positivity(term: Term, scope: Scope) -> Theorem | None:
-    known = scope.relations if normal(term).degree else ()
-    structural = list(_from_structure(term, scope)) if normal(term).degree else []
+    polynomial = normal(term)
+    structural = list(_from_structure(term, scope)) if polynomial.degree else []
     for theorem in structural:
         if theorem.formula == Lt(0, term):
             return theorem
-    columns = columns_of([*known, *structural])
+    columns = columns_of([*scope.relations, *structural]) if polynomial.degree else []
+    if not Vector(polynomial - polynomial.constant).reach <= set().union(
+        *(x.reach for x in columns)
+    ):
+        return None  # most end here: no fact could give one of its monomials
     return linear_arithmetic(term > 0, columns) or linear_arithmetic(term >= 0, columns)
 
 

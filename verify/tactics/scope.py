@@ -45,6 +45,7 @@ class Scope:
     witness: tuple[Term, ...] = ()  # the author's values for "there exists"
     search: Search | None = None  # for what the routine steps cannot prove
     signs: dict[Term, Theorem | None] = field(default_factory=dict)
+    _fixed: dict[Term, Scope] = field(default_factory=dict, init=False)  # what `fixing` has given
 
     def knowing(self, theorems: Iterable[Theorem]) -> Scope:
         """A new scope, with these theorems too."""
@@ -56,11 +57,13 @@ class Scope:
     def fixing(self, index: Variable, low: Term, high: Term) -> Scope:
         """With the index in range, and all that is known of each index in that range."""
         bounds = in_range(index, low, high)
-        scope = self.knowing([assume(bounds)])
-        scope.indices += (bounds,)
-        for theorem in self.ranged:
-            scope._instantiate(theorem, bounds)
-        return scope
+        if bounds not in self._fixed:
+            scope = self.knowing([assume(bounds)])
+            scope.indices += (bounds,)
+            for theorem in self.ranged:
+                scope._instantiate(theorem, bounds)
+            self._fixed[bounds] = scope
+        return self._fixed[bounds]
 
     def entering(self, ranged: Term) -> tuple[Scope, Variable, Term]:
         """Look inside a Sum or an Each, at a new index."""
