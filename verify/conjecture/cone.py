@@ -20,7 +20,8 @@ from ..logic.terms import Inverse, Le, Lt, Max, Number, Term
 from ..logic.values import value
 from ..notation.structure import conjuncts, subterms, with_replaced
 from ..numerics.rationals import as_fmpq
-from ..search.semidefinite import MatrixInequalities, at
+from ..search.exact_points import exact_points
+from ..search.semidefinite import MatrixInequalities, at, float_at, floats_at
 from ..tactics.derived import difference
 from .candidates import Candidate
 from .model import IDENTITY
@@ -179,10 +180,8 @@ class PrimalCone:
         """
         if (point := self.system.in_floats(self.goal)) is None:
             return
-        sizes = [max(self.system.floats([[size]], point)[0, 0], 0) for size in self.sizes]
-        factors = {
-            name: _factor(self.system.floats(block, point)) for name, block in self.blocks.items()
-        }
+        sizes = [max(float_at(size, point), 0) for size in self.sizes]
+        factors = {name: _factor(floats_at(block, point)) for name, block in self.blocks.items()}
         for share in (10.0**-power for power in (1, 2, 3, 4, 6, 7, 8, 9, 10)):
             usual = np.array(self.usual, float)
             spans = np.ones(len(usual)) if self.reciprocal else sizes + share * usual
@@ -213,7 +212,7 @@ class PrimalCone:
             self.system.nonnegative(
                 Polynomial.total(row[k] * fmpq(-1, 1000) for k, row in enumerate(block)) + 1
             )
-        for point in self.system.exact_points():
+        for point in exact_points(self.system):
             spans = [1 if self.reciprocal else size.at(point) for size in self.sizes]
             if all(spans):
                 unit = fmpq_mat(
@@ -223,7 +222,7 @@ class PrimalCone:
                 yield self.start.with_matrices([unit * block * unit for block in blocks])
 
 
-def _factor(matrix: np.ndarray) -> np.ndarray:
+def _factor(matrix: list[list[float]]) -> np.ndarray:
     spectrum, vectors = np.linalg.eigh(matrix)
     kept = spectrum > 1e-13
     return (vectors[:, kept] * np.sqrt(spectrum[kept]))[:, ::-1]

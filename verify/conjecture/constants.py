@@ -17,7 +17,7 @@ from ..logic.values import value
 from ..numerics.formatting import readable
 from ..numerics.rationals import as_fmpq, simplest
 from ..tactics.derived import difference
-from . import cone, refuter
+from . import refuter
 from .candidates import Candidate
 from .deciding import Proof, proof_of
 from .growth import is_plain, unbounded
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 WIDTH = fmpq(1, 10**6)
 ROUNDS = 30
+FEW_DRAWS, DRAWS = 8, 200  # simple instances: for a first guess, and if that is wrong
 
 
 @dataclass
@@ -68,18 +69,20 @@ class ConstantSearch:
             substitute(excess, {CONSTANT: Number(k)})
             for k in (fmpq(1, 2) if self.inverted else 2, 1)
         )
-        self.pool = [each for each in refuter.simple_instances(conjecture, 200) if each.quantities]
-        slopes = [
-            slope
-            for each in self.pool
-            if (slope := value(at_two - at_one, each.quantities or {})) != 0
-        ]
+        for draws in (FEW_DRAWS, DRAWS):
+            self.pool = self._simple_instances(draws)
+            gains = (value(at_two - at_one, each.quantities or {}) for each in self.pool)
+            if slopes := [gain for gain in gains if gain != 0]:
+                break
         if not slopes:
             raise BadInput("c makes no difference on any instance that was tried")
         self.direction = 1 if slopes[0] > 0 else -1
         self.gain = at_two - at_one if self.direction > 0 else at_one - at_two
-        self.at_one = at_one
+        self.at_one, self._tried = at_one, set[tuple[fmpq, int]]()
         self.bracket = Bracket((self.direction > 0) != self.inverted, self.gain, self.inverted)
+
+    def _simple_instances(self, draws: int) -> list[Candidate]:
+        return [x for x in refuter.simple_instances(self.conjecture, draws) if x.quantities]
 
     def constant(self, level: fmpq) -> Any:
         return 1 / (self.direction * level) if self.inverted else self.direction * level
@@ -101,7 +104,13 @@ class ConstantSearch:
 
     def run(self, say: Callable[[str], object]) -> None:
         """Fill in `bracket` as the search goes, so that it stands if the time limit ends it."""
-        bracket = self.bracket
+        bracket, guess = self.bracket, self._hardest(self.pool)
+        level = self.needed(guess)
+        if level.denominator < 10**4 and self._is_allowed(level) and self._proves(level, 0, say):
+            self._record(guess)
+            self._record(self._simplest(guess, level))
+            return
+        self.pool = self._simple_instances(DRAWS) + self.pool
         if family := self._family(two_points=False):
             bracket.family = family
         elif found := self._iterate(say):
@@ -123,6 +132,16 @@ class ConstantSearch:
             return None
         return unbounded(self.pool[0], self.needed, self.direction, two_points)
 
+    def _proves(self, level: fmpq, effort: int, say: Callable[[str], object]) -> bool:
+        """Is a proof found at this level? The bracket then has it."""
+        if (level, effort) in self._tried:
+            return False
+        self._tried.add((level, effort))
+        say(f"Trying to prove it at c = {readable(self.constant(level))}")
+        if proof := proof_of(self.conjecture.with_constant(self.constant(level)), effort):
+            self.bracket.proof, self.bracket.proved = proof, self.constant(level)
+        return bool(proof)
+
     def _iterate(self, say: Callable[[str], object]) -> tuple[Candidate, fmpq] | None:
         """The hardest instance that was found, and a level just above it that is proved."""
         extremal, effort = self._hardest(self.pool), 0
@@ -132,14 +151,12 @@ class ConstantSearch:
             self._record(extremal)
             levels = (simplest(start, low + width * 3 / 4) for start in (low, low + width / 2))
             for level in filter(self._is_allowed, dict.fromkeys(levels)):
-                attempt = self.conjecture.with_constant(self.constant(level))
-                say(f"Trying to prove it at c = {readable(self.constant(level))}")
-                if proof := proof_of(attempt, effort):
-                    self.bracket.proof, self.bracket.proved = proof, self.constant(level)
+                if self._proves(level, effort, say):
                     return extremal, level
-                harder = self._hardest(
-                    [harder, *cone.nearest_to_failing(harder, attempt.conclusion)]
-                )
+                from .cone import nearest_to_failing  # NumPy is slow to import
+
+                conclusion = self.conjecture.with_constant(self.constant(level)).conclusion
+                harder = self._hardest([harder, *nearest_to_failing(harder, conclusion)])
                 if self.needed(harder) > low + 2 * width:
                     break
             if self.needed(harder) <= low + width / 8:
@@ -184,6 +201,8 @@ class ConstantSearch:
 
     def _zeros(self, level: fmpq) -> Iterable[Candidate]:
         """Instances at which the conjecture is exactly an equality, where it is linear."""
+        from . import cone
+
         conclusion = self.conjecture.with_constant(self.constant(level)).conclusion
         for reciprocal, forms in islice(cone.linear_forms(self.pool[0], conclusion), 4):
             yield from islice(

@@ -17,7 +17,7 @@ from ..tactics.lemma import Lemma
 from ..tactics.state import ProofState, current
 from ..tactics.steps import have, know
 from ..time_limit import checked_limit, finishes, seconds_left
-from . import cone, refuter
+from . import refuter
 from .candidates import Candidate
 from .model import Conjecture
 
@@ -84,10 +84,14 @@ def decide(conjecture: Conjecture, decision: Decision, say: Callable[[str], obje
         )
 
     def nearest() -> Iterator[Candidate]:
+        from . import cone  # NumPy is slow to import
+
         few = starts(3 if conjecture.parameters else 1)
         return at_any_scale(x for start in few for x in cone.nearest_to_failing(start, conclusion))
 
     def extreme() -> Iterator[Candidate]:
+        from . import cone
+
         return at_any_scale(x for start in starts(1) for x in cone.extreme_instances(start, 16))
 
     def climbing(sizes: Iterable[int], steps: int) -> Iterator[Candidate]:

@@ -49,7 +49,7 @@ class KernelSum:
     def names(self) -> list[str]:
         return [name for name, _ in self.weights]
 
-    @property
+    @cached_property
     def is_indexed(self) -> bool:
         return any(name.endswith("]") for name in self.names)
 
@@ -94,7 +94,7 @@ class Quantity:
     name: str
     of: Training
 
-    @property
+    @cached_property
     def variable(self) -> Variable:
         return Variable(f"{self.name}({self.of})", SEQUENCE if self.of.kernel.is_indexed else REAL)
 

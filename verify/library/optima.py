@@ -14,7 +14,7 @@ from ..tactics.steps import derive, fix, have, know, suppose
 from .inner_products import cauchy_schwarz_in_form, unit_total, weak_discriminant
 from .inner_products import norm_is_nonnegative as norm_is_nonnegative
 from .inner_products import symmetric as symmetric
-from .reals import discriminant, square
+from .reals import square
 from .sums import count, term_below_sum, unit, unit_picks
 from .svm import (
     DUAL_SVMS,
@@ -92,16 +92,14 @@ def _lemmas(svm: SVM) -> _AtOptimum:
         """α is not zero."""
         ones, norm = tabulate({i: n}, 1), inner(svm, alpha, alpha)
         know(tight(), count(n), margins(ones))
-        with suppose(for_any=[c]):
-            spread = derive(inner(svm, c * ones - alpha, c * ones - alpha) >= 0)
-            derive(
-                2 * c * inner(svm, ones, alpha) <= c**2 * (inner(svm, ones, ones) + 1) + norm,
-                by=[spread, symmetric(K, alpha, ones) * c],
-            )
-        bound = discriminant(inner(svm, ones, alpha), inner(svm, ones, ones) + 1, norm)
-        overlap = derive(inner(svm, ones, alpha) > 0)
         with suppose(norm <= 0) as case:
-            derive(FALSE, by=[bound, overlap * overlap, case.given * (inner(svm, ones, ones) + 1)])
+            with suppose(c > 0, c <= 1, for_any=[c]):
+                spread = derive(inner(svm, c * ones - alpha, c * ones - alpha) >= 0)
+                derive(
+                    c * inner(svm, ones, alpha) <= c**2 * (inner(svm, ones, ones) / 2),
+                    by=[spread, symmetric(K, alpha, ones) * c, case.given],
+                )
+            derive(FALSE, by=no_ascent(inner(svm, ones, alpha), inner(svm, ones, ones) / 2))
 
     @lemma(
         beta,

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..convex.duality import Program
 from ..convex.program import Solution, assignment, scaled
-from ..logic.terms import FALSE, And, Apply, Implies, Lt, Term, Variable
+from ..logic.terms import FALSE, And, Apply, Implies, Term, Variable
 from ..notation.abbreviations import Eq, for_all, norm1, psd, squared_norm, total
 from ..notation.arrays import Array, Definition, array, each, integer, real, summation, tabulate
 from ..notation.rational import Rational
@@ -173,11 +173,14 @@ _multiples = Hypothesis(for_all([c], Implies(c >= 0, c * s - c**2 * Q / 2 <= s -
 @lemma(s, Q, given=[Q >= 0, _small_steps], shows=s <= 0)
 def no_ascent() -> None:
     """A small step gains nothing."""
-    with suppose(s > 0):
-        step = s / (s + Q + 1)
-        derive(step < 1, by=derive(Lt(0, (Q + 1) / (s + Q + 1))))
-        derive(s <= step * Q, by=_small_steps(step) * ((s + Q + 1) / s))
-        derive(FALSE, by=derive(step * (s + 1) > 0))
+    with suppose(s > 0) as case:
+        whole = s + Q + 1
+        step, cancels = s / whole, derive(Eq(whole / whole, 1))
+        share = derive(1 / whole > 0)
+        positive = derive(step > 0, by=case.given * share)
+        derive(step <= 1, by=share * derive(Q + 1 > 0))
+        gain = derive(step**2 * (s + 1) > 0, by=positive * positive * derive(s + 1 > 0))
+        derive(FALSE, by=[_small_steps(step), gain, cancels * (s * step)])
 
 
 @lemma(s, Q, given=[Q >= 0, _multiples], shows=Eq(s, Q))

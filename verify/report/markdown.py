@@ -61,16 +61,18 @@ def mermaid(label: str) -> Markup:
 
 @cache
 def _environment(markdown: bool) -> jinja2.Environment:
+    as_text = escape if markdown else _plain
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,  # so that a macro's output is Markup, and is not escaped again
-        finalize=escape if markdown else _plain,
+        finalize=as_text,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.globals |= {
         "markdown": markdown,
+        "listing": lambda items: Markup(", ").join(map(as_text, items)),
         "views": views,
         "stating": statement_views,
         "instances": instance_views,

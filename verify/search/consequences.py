@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, product
 
@@ -149,6 +150,15 @@ def inner_products(
         if size in vectors:
             products.append(InnerProduct(Array(family, (size, size)), vectors[size], Fact(theorem)))
     return products
+
+
+def narrowed(inner: InnerProduct, polynomials: Sequence[Polynomial]) -> InnerProduct:
+    """The form of a matrix, on only those vectors that the polynomials have beside its kernels."""
+    if inner.matrix is None or not (kernels := _kernels_in(inner.matrix)):
+        return inner
+    atoms = (x for each in polynomials for x in atoms_of(each) if kernels & x.free)
+    met = {vector for atom in atoms for vector in vectors_in(atom)}
+    return replace(inner, vectors=[x for x in inner.vectors if x in met])
 
 
 def psd_facts(scope: Scope) -> list[Theorem]:

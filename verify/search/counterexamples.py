@@ -28,7 +28,8 @@ from ..numerics.ldl import ldl
 from ..numerics.rationals import as_fmpq
 from ..tactics.statement import Statement
 from .consequences import vectors_of
-from .semidefinite import MatrixInequalities, at
+from .exact_points import exact_points
+from .semidefinite import MatrixInequalities, at, floats_at
 from .setting import InnerProduct, atoms_of
 
 Guess = dict[Any, Any]  # an example, which may or may not refute the statement
@@ -157,7 +158,7 @@ class _Moments:
         if (point := self.system.in_floats()) is None:
             return
         for digits in (1, 2, 3, 5, 8, 12):
-            scale = max(abs(point).max(), 1e-9)
+            scale = max(*map(abs, point), 1e-9)
 
             def rounded(number: float, size: float, digits: int = digits) -> fmpq:
                 places = digits - int(np.floor(np.log10(size))) - 1
@@ -165,11 +166,11 @@ class _Moments:
 
             factors = []
             for _, block in self.blocks:
-                spectrum, axes = np.linalg.eigh(self.system.floats(block, point))
+                spectrum, axes = np.linalg.eigh(floats_at(block, point))
                 factor = np.linalg.qr((axes * np.sqrt(spectrum.clip(0))).T)[1].T
                 factors.append(fmpq_mat([[rounded(x, scale**0.5) for x in row] for row in factor]))
             yield self._example([rounded(x, scale) for x in point], factors)
-        for exact in islice(self.system.exact_points(), 3):
+        for exact in islice(exact_points(self.system), 3):
             yield self._example(
                 exact, [_exact_factor(at(block, exact)) for _, block in self.blocks]
             )

@@ -16,6 +16,7 @@ from ..tactics.lemma import Lemma
 from ..tactics.steps import derive, know
 from .relation import REACHES, Certificates
 from .ring import Laurent, Powers, times
+from .semidefinite import float_at
 from .setting import Known
 from .sums_of_squares import Relaxation
 from .support import Multiple, shifted
@@ -85,5 +86,5 @@ def _best_constants(certificates: Certificates, parts: list[Powers]) -> list[fmp
     mean = relaxation.system.geometric_mean([relaxation.own[each] for each in slacks])
     if (point := relaxation.system.in_floats(mean * -1)) is None:
         return []
-    found = [relaxation.system.floats([[relaxation.weights[each]]], point)[0, 0] for each in slacks]
+    found = [float_at(relaxation.weights[each], point) for each in slacks]
     return [simplest(k * (1 - 1e-4), k * (1 + 1e-4)) for k in found] if min(found) > 0 else []

@@ -229,6 +229,9 @@ class SearchProblem:
         }
         relations[:0] = consequences.identities(scopes, products, atoms, point)
         bounds = consequences.norm_bounds(scopes, self.svms, axis + ones)
+        if len(self.svms) > consequences.MAX_PAIRED:
+            polynomials += (each.polynomial for each in relations)
+            products = [consequences.narrowed(each, polynomials) for each in products]
         return Certificates(scopes, goal, relations, products, set(self.names.meanings), bounds)
 
     def equations(self) -> list[Line]:

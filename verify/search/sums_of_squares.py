@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from math import log10
 from typing import Any
 
-import numpy as np
 from flint import fmpq
 
 from ..logic.polynomial import Polynomial
 from ..logic.terms import Eq, Lt
 from ..numerics.ldl import ldl
+from .exact_points import exact_points
 from .ring import Laurent, Powers, Ring, added, halved, times
 from .semidefinite import MatrixInequalities, at
 from .support import Gram, Multiple, Scaled, Support
@@ -109,7 +109,7 @@ class Relaxation:
         sizes = [_log(c * self._scale(powers)) for powers, c in terms.items()]
         return _power_of_ten(max(sizes, default=0))
 
-    def sparsest(self) -> np.ndarray | None:
+    def sparsest(self) -> list[float] | None:
         """A solution with little weight on the inequalities and the squares."""
         signed = [
             x
@@ -121,7 +121,7 @@ class Relaxation:
         )  # earlier ones are simpler
         return self.system.in_floats(Polynomial.total(costs))
 
-    def used_at(self, point: np.ndarray) -> Support:
+    def used_at(self, point: list[float]) -> Support:
         """Without the products that have no weight at this solution."""
         sizes = {
             each: abs(point[next(iter(x.coefficients))[0] - 1]) for each, x in self.own.items()
@@ -129,7 +129,7 @@ class Relaxation:
         return self.support.keeping([*(x for x in sizes if sizes[x] > NEGLIGIBLE), *self.positive])
 
     def exact(self) -> Iterator[Decomposition]:
-        for point in self.system.exact_points() if self.system.size else [[]] * (not self.goal):
+        for point in exact_points(self.system) if self.system.size else [[]] * (not self.goal):
             weights = {each: w for each, x in self.weights.items() if (w := x.at(point)) != 0}
             if not self.strict or weights.keys() & self.positive:
                 yield Decomposition(
@@ -169,6 +169,8 @@ def _balancing(polynomials: Sequence[Laurent]) -> dict[int, int]:
         }
     if all(abs(gap) < 2.5 for _, gap in pairs):
         return {}
+    import numpy as np  # slow to import, and most programs are well scaled as they are
+
     atoms = sorted({atom for powers, _ in pairs for atom, _ in powers})
     matrix = [[dict(powers).get(atom, 0) for atom in atoms] for powers, _ in pairs]
     exponents = np.linalg.lstsq(np.array(matrix), np.array([gap for _, gap in pairs]))[0]

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from ..logic import axioms
 from ..logic.certificate import split_statement
 from ..logic.normal import normal
 from ..logic.rules import Theorem
-from ..logic.substitution import head_form
+from ..logic.substitution import head_form, unfold
 from ..logic.terms import (
     Abbreviation,
     Add,
@@ -65,15 +65,25 @@ def _applied(lemma: Theorem, operands: tuple[Term, ...], scope: Scope) -> Theore
 
 
 def _positivity(term: Term, scope: Scope) -> Theorem | None:
-    polynomial = normal(term)
-    structural = list(_from_structure(term, scope)) if polynomial.degree else []
+    if not normal(term).degree:
+        return _from_facts(term, ())
+    is_costly = isinstance(unfold(term), Sum)  # to look inside, so what is known of it comes first
+    if (
+        is_costly
+        and (known := _from_facts(term, scope.relations))
+        and isinstance(known.formula, Lt)
+    ):
+        return known
+    structural = list(_from_structure(term, scope))
     for theorem in structural:
         if theorem.formula == Lt(0, term):
             return theorem
-    columns = columns_of([*scope.relations, *structural]) if polynomial.degree else []
-    if not Vector(polynomial - polynomial.constant).reach <= set().union(
-        *(x.reach for x in columns)
-    ):
+    return _from_facts(term, [*scope.relations, *structural])
+
+
+def _from_facts(term: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    columns, varying = columns_of(facts), normal(term) - normal(term).constant
+    if not Vector(varying).reach <= set().union(*(column.reach for column in columns)):
         return None  # most end here: no fact could give one of its monomials
     return linear_arithmetic(term > 0, columns) or linear_arithmetic(term >= 0, columns)
 
