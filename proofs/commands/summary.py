@@ -19,7 +19,7 @@ from verify.numerics.formatting import as_typed, known_digits, outward
 from verify.numerics.precision import working_precision
 from verify.numerics.rationals import as_fmpq
 from verify.report import folder, pages
-from verify.report.markdown import page
+from verify.report.rendering import page
 from verify.report.terminal import print_table
 from verify.results.encoding import Json
 from verify.results.exhibits import Block, Table

@@ -28,7 +28,7 @@ from verify.logic.evaluator import Evaluator, Problem
 from verify.logic.normal import normal, same
 from verify.logic.polynomial import Polynomial
 from verify.logic.terms import Rejected
-from verify.report.markdown import render
+from verify.report.rendering import render
 from verify.tactics.lemma import Lemma
 
 from .programs import HINGE, PROGRAMS, RIDGE, b, lam, r, slack_primal, w

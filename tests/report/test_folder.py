@@ -7,7 +7,7 @@ import pytest
 from tests.helpers import ROOT
 from verify.errors import BadInput
 from verify.report import folder
-from verify.report.markdown import SIGNATURE
+from verify.report.rendering import SIGNATURE
 
 
 def save(where, files, subject=folder.CLAIMS):

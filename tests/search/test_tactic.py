@@ -6,7 +6,7 @@ from verify.authoring import *
 from verify.claims.paper import Settings
 from verify.claims.runner import check_claims
 from verify.library.svm import hard_margin, kernel
-from verify.report.markdown import render
+from verify.report.rendering import render
 from verify.search.searching import searching_scope
 from verify.tactics.lemma import Lemma
 

@@ -30,7 +30,7 @@ from ..numerics.formatting import decimal, readable
 from ..numerics.precision import working_precision
 from ..numerics.rationals import as_fraction
 from ..report.instance_views import replayed_instance
-from ..report.markdown import render
+from ..report.markdown import MARKDOWN, PLAIN
 from ..results.encoding import Json
 from ..results.result import Result
 from ..time_limit import checked_limit, finishes
@@ -40,6 +40,7 @@ from .constants import ConstantSearch
 from .deciding import Decision, Proof, decide
 from .model import Conjecture, at_member
 from .reader import read
+from .wording import worded
 
 if TYPE_CHECKING:
     from .families import UnboundedFamily
@@ -57,6 +58,7 @@ class Answer:
     tried: list[str] = field(default_factory=list)
     out_of_time: bool = False
     family: UnboundedFamily | None = None  # only `best` finds one
+    least: bool = True  # is the best constant the least that works, and not the greatest?
 
     @property
     def verdict(self) -> str:
@@ -127,23 +129,32 @@ class Answer:
         )
         return found | {"left": left, "right": right}
 
+    @property
+    def witness(self) -> Json:
+        """The counterexample. For `best`, what attains one end, or matrices in c on which every c fails."""
+        if not self.family:
+            return self.counterexample
+        kernels = self.family.kernels.items()
+        return {
+            "kernels": {name: [list(map(str, row)) for row in K.tolist()] for name, K in kernels}
+        }
+
     def as_json(self) -> Json:
         """What --json prints."""
         found = {"counterexample": self.counterexample, "tried": self.tried}
         return {"format": FORMAT, "verdict": self.verdict, **found, "out_of_time": self.out_of_time}
 
     def __repr__(self) -> str:
-        return render("answer", markdown=False, answer=self)
+        return worded(self, PLAIN)
 
     def _repr_markdown_(self) -> str:
-        return re.sub(r"\$`(.*?)`\$", r"$\1$", render("answer", answer=self))
+        return re.sub(r"\$`(.*?)`\$", r"$\1$", worded(self, MARKDOWN))
 
 
 @dataclass(repr=False)
 class Best(Answer):
     """What `best` found. The best c lies from `lower` to `upper`; an end that is not known is None."""
 
-    least: bool = True
     proved: Fraction | None = None
     attained: Fraction | None = None
     only_positive: bool = False
@@ -180,16 +191,6 @@ class Best(Answer):
             c = "a positive c" if self.only_positive else "c"
             return f"Undecided: {c} must be {bound}, and no value near that was proved."
         return super().headline
-
-    @property
-    def witness(self) -> Json:
-        """The instance that attains one end; or the matrices in c on which every c fails."""
-        if not self.family:
-            return self.counterexample
-        kernels = self.family.kernels.items()
-        return {
-            "kernels": {name: [list(map(str, row)) for row in K.tolist()] for name, K in kernels}
-        }
 
     def as_json(self) -> Json:
         ends = {

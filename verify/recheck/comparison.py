@@ -17,8 +17,8 @@ from ..logic.verdicts import Finding, Verdict
 from ..notation.legibility import check_legible
 from ..notation.structure import subterms
 from ..report.folder import digest
-from ..report.markdown import render
 from ..report.pages import REPORT_NOTES, fingerprint, is_shared_page, pages
+from ..report.rendering import render
 from ..results.encoding import Json, decoded
 from ..results.notes import Description, Notes
 from ..results.result import Result, judge_results

@@ -1,19 +1,17 @@
-"""Templates, for Markdown and for plain text. Every value that they show stays text."""
+"""Markdown and plain text. Every value that is shown in either stays text."""
 
 import re
-from functools import cache
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-import jinja2
 from markupsafe import Markup
 
 from ..errors import printable, printable_lines
 from ..logic.terms import Term
 from ..notation.printer import latex
-from ..numerics.formatting import readable
-from . import instance_views, statement_views, views
+from .views import Formula
 from .wrapping import pieces
 
-SIGNATURE = "<!-- Written by verify. To change a page, change its claim and run verify again. -->"
 INLINE, DISPLAYED = 42, 62  # letters across a cell of a table, and across a page
 
 
@@ -21,7 +19,7 @@ def escape(value: object) -> Markup:
     """A formula as inline mathematics, and anything else as text that Markdown leaves alone."""
     if isinstance(value, Markup):
         return value
-    if isinstance(value, Term | views.Formula):
+    if isinstance(value, Term | Formula):
         return _inline(latex(value) if isinstance(value, Term) else value.latex)
     flat = re.sub(" +", " ", printable(value))
     return Markup(
@@ -59,46 +57,25 @@ def mermaid(label: str) -> Markup:
     return Markup(re.sub(r"[^\w ,.+'-]", lambda mark: f"#{ord(mark[0])};", printable(label)))
 
 
-@cache
-def _environment(markdown: bool) -> jinja2.Environment:
-    as_text = escape if markdown else _plain
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,  # so that a macro's output is Markup, and is not escaped again
-        finalize=as_text,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {
-        "markdown": markdown,
-        "listing": lambda items: Markup(", ").join(map(as_text, items)),
-        "views": views,
-        "stating": statement_views,
-        "instances": instance_views,
-    }
-    environment.filters |= {"mermaid": mermaid, "shown": views.shown, "readable": readable}
-    if markdown:
-        environment.filters["display"] = _displayed
-        environment.filters["target"] = Markup  # a link's, which is made of safe letters
-        environment.filters["strong"] = lambda value: Markup(f"**{escape(value)}**")
-        environment.filters["verbatim"] = verbatim
-    else:
-        environment.filters |= {
-            "display": lambda term: f"    {term}",
-            "strong": _plain,
-            "target": _plain,
-        }
-        environment.filters["verbatim"] = lambda value: Markup(printable_lines(value))
-    return environment
+class Medium(NamedTuple):
+    """How each kind of thing is written. What is `Markup` is written already, and is left as it is."""
+
+    text: Callable[[object], Markup]
+    strong: Callable[[object], Markup]
+    verbatim: Callable[[object], Markup]
+    display: Callable[[Term], object]
+    target: Callable[[str], Markup]  # a link's, which is made of safe letters
+    bullet: str
+
+    def listing(self, items: Iterable[object], between: str = ", ") -> Markup:
+        """The items in one line."""
+        return Markup(between).join(map(self.text, items))
 
 
-def render(template: str, *, markdown: bool = True, **values: object) -> str:
-    """The template of this name, filled in, as Markdown or as plain text."""
-    text = _environment(markdown).get_template(f"{template}.j2").render(values)
+MARKDOWN = Medium(escape, lambda x: Markup(f"**{escape(x)}**"), verbatim, _displayed, Markup, "- ")
+PLAIN = Medium(_plain, _plain, lambda x: Markup(printable_lines(x)), "    {}".format, _plain, "  ")
+
+
+def tidied(text: str) -> str:
+    """With no more than one empty line in a row, and none at either end."""
     return re.sub(r"\n{3,}", "\n\n", text).strip()
-
-
-def page(template: str, /, **values: object) -> bytes:
-    """The same as a Markdown file."""
-    return f"{SIGNATURE}\n\n{render(template, markdown=True, **values)}\n".encode()

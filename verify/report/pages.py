@@ -19,8 +19,8 @@ from ..results.result import Result
 from . import folder
 from .context import DEFINITIONS, LEMMAS, Contents, PageContext
 from .folder import digest
-from .markdown import page
 from .overview import graphs
+from .rendering import page
 
 PACKAGES = ("sympy", "mpmath", "python-flint", "cvxpy")
 REPORT_NOTES = "notes/README.json"

@@ -14,7 +14,7 @@ from rich.text import Text
 from ..errors import printable
 from ..logic.verdicts import Verdict
 from ..results.result import Result
-from .markdown import render
+from .rendering import render
 from .views import shown
 
 COLOURS = {"proved": "green", "refuted": "red", "error": "magenta", "undecided": "yellow"}
