@@ -3,6 +3,7 @@
 python benchmarks/commands.py
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -12,6 +13,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 RINGS = ROOT / "docs/examples/rings.csv"
+# As pip does for an installed package, and did for the peers, whatever PYTHONDONTWRITEBYTECODE says.
+for package in ("verify", "proofs"):
+    compileall.compile_dir(ROOT / package, quiet=1)
 SCRATCH = tempfile.TemporaryDirectory()
 
 

@@ -106,7 +106,7 @@ class ConstantSearch:
         """Fill in `bracket` as the search goes, so that it stands if the time limit ends it."""
         bracket, guess = self.bracket, self._hardest(self.pool)
         level = self.needed(guess)
-        if level.denominator < 10**4 and self._is_allowed(level) and self._proves(level, 0, say):
+        if self._levels(level)[:1] == [level] and self._proves(level, 0, say):
             self._record(guess)
             self._record(self._simplest(guess, level))
             return
@@ -132,6 +132,12 @@ class ConstantSearch:
             return None
         return unbounded(self.pool[0], self.needed, self.direction, two_points)
 
+    def _levels(self, low: fmpq) -> list[fmpq]:
+        """The simple levels, at or just above an instance's, at which a proof is sought."""
+        width = self._width(low)
+        levels = (simplest(start, low + width * 3 / 4) for start in (low, low + width / 2))
+        return list(filter(self._is_allowed, dict.fromkeys(levels)))
+
     def _proves(self, level: fmpq, effort: int, say: Callable[[str], object]) -> bool:
         """Is a proof found at this level? The bracket then has it."""
         if (level, effort) in self._tried:
@@ -149,8 +155,7 @@ class ConstantSearch:
             low, harder = self.needed(extremal), extremal
             width = self._width(low)
             self._record(extremal)
-            levels = (simplest(start, low + width * 3 / 4) for start in (low, low + width / 2))
-            for level in filter(self._is_allowed, dict.fromkeys(levels)):
+            for level in self._levels(low):
                 if self._proves(level, effort, say):
                     return extremal, level
                 from .cone import nearest_to_failing  # NumPy is slow to import
