@@ -7,6 +7,7 @@ best of three, or a single run where that takes over two seconds. Each peer's q 
 """
 
 import argparse
+import cProfile
 import resource
 import subprocess
 import sys
@@ -25,6 +26,7 @@ from sklearn.svm import SVC, OneClassSVM
 from threadpoolctl import threadpool_limits
 
 import verify
+from verify.svm.gram import FromGram
 
 RBF, POLY = ("rbf", {"gamma": 0.012}), ("poly", {"degree": 2, "gamma": 0.02, "coef0": 1})
 LINEAR, NARROW = ("linear", {}), ("rbf", {"gamma": 0.2})
@@ -90,6 +92,15 @@ def timed(job):
     return min(times), result
 
 
+def share_of_the_psd_proof(job):
+    """Of one run's time, what goes to proving that the Gram matrix is PSD."""
+    profile = cProfile.Profile()
+    start = time.perf_counter()
+    profile.runcall(job)
+    whole, proof = time.perf_counter() - start, FromGram._is_definite.__code__
+    return sum(entry.totaltime for entry in profile.getstats() if entry.code is proof) / whole
+
+
 def row(name, n, kernels, C, quick):
     X, y = mixture(n)
     gram = sum(pairwise_kernels(X, metric=kind, **settings) for kind, settings in kernels)
@@ -124,6 +135,7 @@ def row(name, n, kernels, C, quick):
         size,
         f"{from_data * 1e3:,.1f}",
         f"{from_gram * 1e3:,.1f}",
+        f"{share_of_the_psd_proof(lambda: verify.dual_svm(gram, y, 'precomputed', C)):.0%}",
         against(by_cvxpy, n <= (300 if quick else 2000)),
         against(by_nnls_then_mpmath, n <= (300 if quick else 2000) and size <= 350),
         against(by_libsvm_then_arb, True),
@@ -166,8 +178,8 @@ def main():
         "\nMilliseconds; after a peer's, how many times faster we are from data / from a Gram matrix.\n"
     )
     print(
-        "| Kernel | n | Support | From data | From Gram | cvxpy + Clarabel | NNLS + mpmath "
-        "| LIBSVM + `arb_mat.solve` | The same, `approx` | `SVC` |\n" + "|---" * 10 + "|"
+        "| Kernel | n | Support | From data | From Gram | Of that, PSD | cvxpy + Clarabel | NNLS + mpmath "
+        "| LIBSVM + `arb_mat.solve` | The same, `approx` | `SVC` |\n" + "|---" * 11 + "|"
     )
     with threadpool_limits(1):
         for case in CASES:

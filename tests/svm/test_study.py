@@ -1,14 +1,16 @@
 """Many solves under one time limit. Time passes by a fixed step at each look at the clock."""
 
+from fractions import Fraction
 from itertools import count
 
+import numpy as np
 import pytest
 
 import verify
 from tests.helpers.svm import clusters
 from verify.data import study
 from verify.data.datasets import Dataset
-from verify.svm import clock, solver
+from verify.svm import clock, rounding, solver
 from verify.svm.numbers import Numbers
 
 
@@ -63,3 +65,32 @@ def test_the_limit_on_kernels():
     assert len(overlapping(["linear"] * 100, None).radii) == 100
     with pytest.raises(verify.BadInput, match="100 kernels"):
         overlapping(["linear"] * 101, None)
+
+
+def of_grams(grams, C):
+    y = np.arange(len(grams[0])) % 2 * 2.0 - 1
+    dataset = Dataset(y, list(range(1, len(y) + 1)), {}, [], None)
+    members = [(f"K{k}", Numbers(gram)) for k, gram in enumerate(grams)]
+    return y, study.Study(dataset, members, C, 30, 60)
+
+
+@pytest.mark.parametrize(
+    ("rank", "C", "most"), [(60, None, 1), (60, Fraction(1), 1), (5, Fraction(1), 2)]
+)
+def test_each_gram_matrix_is_proved_psd_once_for_all_its_sums(rank, C, most, monkeypatch):
+    """A singular one fails the first factorisation, and a second shows by how little."""
+    factors = [np.random.default_rng(k).normal(size=(40, rank)) for k in range(3)]
+    y, solves = of_grams(grams := [F @ F.T for F in factors], C)
+    calls, factorise = [], rounding.is_positive_definite
+    monkeypatch.setattr(
+        rounding, "is_positive_definite", lambda *x: calls.append(1) or factorise(*x)
+    )
+    found = [solves.solve(which) for which in ([0], [1], [2], [0, 1], [0, 1, 2])]
+    assert len(calls) == 3 * most and {each.status for each in found} == {"optimal"}
+    assert abs(found[-1].q / verify.dual_svm(sum(grams), y, "precomputed", C).q - 1) < 1e-9
+
+
+def test_a_sum_does_not_hide_a_matrix_that_is_not_psd():
+    _, solves = of_grams([np.eye(4) * 9, np.diag([1.0, 1, 1, -1])], Fraction(1))
+    with pytest.raises(verify.BadInput, match="K1 is not positive semidefinite"):
+        solves.solve([0, 1])

@@ -85,6 +85,11 @@ class Study:
         self._patience = PATIENCE if self.seconds is None else math.inf
         self._deadline, data = monotonic() + self._seconds, self.dataset.features
         self._features = data and Features(data, self.dataset.rows)
+        self._alone = {
+            k: FromGram([gram], name)
+            for k, (name, gram) in enumerate(self.members)
+            if isinstance(gram, Numbers) and len(self.members) > 1
+        }
         squares = [self._matrix([k]).squared_radius for k in range(len(self.members))]
         with working_precision(128):
             self.radii = [arb(as_fmpq(square)).sqrt() for square in squares]
@@ -94,9 +99,10 @@ class Study:
         kernels = [kernel for _, kernel in chosen if isinstance(kernel, Kernel)]
         grams = [gram for _, gram in chosen if isinstance(gram, Numbers)]
         name = " + ".join(name for name, gram in chosen if isinstance(gram, Numbers))
+        summands = [self._alone[k] for k in which if k in self._alone]
         if not (kernels and self._features):
-            return FromGram(grams, name)
-        return FromData(self._features, kernels, FromGram(grams, name) if grams else None)
+            return FromGram(grams, name, summands)
+        return FromData(self._features, kernels, FromGram(grams, name, summands) if grams else None)
 
     def solve(self, which: Sequence[int], times_C: int = 1) -> SolveResult:
         """The SVM of the sum of these kernels, with slack at this multiple of C if there is one."""

@@ -24,9 +24,18 @@ Entries = TypeVar("Entries", np.ndarray, arb_mat, fmpq_mat)
 
 
 class FromGram:
-    """The sum of some Gram matrices, exactly as given. Only its symmetric part matters to q."""
+    """The sum of some Gram matrices, exactly as given. Only its symmetric part matters to q.
 
-    def __init__(self, grams: Sequence[Numbers], name: str = "the Gram matrix") -> None:
+    `summands` may hold each of them by itself, so that what is proved of one serves every sum.
+    """
+
+    def __init__(
+        self,
+        grams: Sequence[Numbers],
+        name: str = "the Gram matrix",
+        summands: Sequence[FromGram] = (),
+    ) -> None:
+        self.summands = summands
         self.grams, self.name, self.size, self.width = grams, name, len(grams[0].floats), 1
         self.supplied: FromGram | None = self
         self.largest = sum(gram.largest for gram in grams) or 1.0
@@ -48,6 +57,7 @@ class FromGram:
         self.squared_radius = Fraction(max(self.diagonal.max(), 0))
         self.tolerance = sum(map(_rounding, grams)) / self.largest * self.size**0.5 or ROUNDING
         self._deficit: Fraction | None = None
+        self._is_plainly_psd: bool | None = None
         self._proved = np.full(self.size, np.inf)  # shifts with which it is known to be PSD
 
     def _block(
@@ -112,7 +122,7 @@ class FromGram:
 
     def is_psd_with(self, shifts: np.ndarray, clock: Clock) -> bool:
         """Is K + largest·diag(shifts) surely PSD? BadInput if K is further from PSD than rounding."""
-        if (shifts >= self._proved).all():
+        if (shifts >= self._proved).all() or self._follows_from_summands(shifts.min(), clock):
             return True
         less = shifts * 0.99  # so that the proof serves again for nearly the same shifts
         # Success with small shifts shows at the same time that K is PSD up to rounding.
@@ -122,6 +132,20 @@ class FromGram:
                 return False
         self._proved = less
         return True
+
+    def _follows_from_summands(self, shift: float, clock: Clock) -> bool:
+        """Is K + largest·shift·I PSD because each summand is, or lacks only its share of that?"""
+        lacking = [each for each in self.summands if not each.is_plainly_psd(clock)]
+        if not self.summands or (lacking and shift <= 0):
+            return False
+        deficit = sum(each.deficit(clock) for each in lacking)
+        return deficit <= Fraction(shift) * Fraction(self.largest)
+
+    def is_plainly_psd(self, clock: Clock) -> bool:
+        """Does one factorisation show that it is PSD as it stands?"""
+        if self._is_plainly_psd is None:
+            self._is_plainly_psd = self._is_definite(np.zeros(self.size), clock)
+        return self._is_plainly_psd
 
     def _is_definite(self, shifts: np.ndarray, clock: Clock) -> bool:
         """By Cholesky in floats, with a repeated row counted once, since it cannot spoil PSD."""
