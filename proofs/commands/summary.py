@@ -129,7 +129,8 @@ def _print(title: str, blocks: list[Block]) -> None:
 
 def _reading(name: str, study: Study) -> list[Block]:
     dataset = study.dataset
-    features = f" and {dataset.features.floats.shape[1]:,} features" if dataset.features else ""
+    width = dataset.features.floats.shape[1] if dataset.features else 0
+    features = f" and {width:,} feature{'s' * (width > 1)}" if width else ""
     classes = " and ".join(f"{label} ({count:,})" for label, count in dataset.classes.items())
     size = f"{name}: {len(dataset.labels):,} rows{features}, in the classes {classes}."
     tested = [f"The test file: {'; '.join(study.held_out.notes)}."] if study.held_out else []
@@ -137,9 +138,10 @@ def _reading(name: str, study: Study) -> list[Block]:
 
 
 def _solves(study: Study) -> Iterator[tuple[str, SolveResult, Errors]]:
-    """Each kernel's, and then the sum's."""
+    """Each kernel's, and then the sum's if there are several."""
     each = [(name, [k]) for k, (name, _) in enumerate(study.members)]
-    for name, which in [*each, ("sum", list(range(len(each))))]:
+    total = [("sum", list(range(len(each))))] if len(each) > 1 else []
+    for name, which in [*each, *total]:
         yield name, study.solve(which), study.errors(which)
 
 
@@ -215,10 +217,10 @@ def _as_json(
     study: Study, checks: list[Check], narrowed: list[Check], bounds: dict[str, arb | int]
 ) -> Json:
     dataset = study.dataset
-    *bases, total = (
+    solves = [
         {"name": name, **_solve_as_json(study, found), **_errors_as_json(study, errors)}
         for name, found, errors in _solves(study)
-    )
+    ]
     return {
         "format": FORMAT,
         "n": len(dataset.labels),
@@ -226,8 +228,8 @@ def _as_json(
         "classes": dataset.classes,
         "read_as": dataset.notes,
         "C": as_typed(study.C) if study.C else None,
-        "kernels": bases,
-        "sum": total,
+        "kernels": solves[: len(study.members)],
+        "sum": solves[-1] | {"name": "sum"},
         "checks": list(map(_check_as_json, checks)),
         "checks_on_separating_kernels": list(map(_check_as_json, narrowed)),
         "rademacher": {name: _short(number) for name, number in bounds.items()},

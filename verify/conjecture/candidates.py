@@ -5,24 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
+from typing import Any, cast
 
 from flint import fmpq, fmpq_mat
 
 from ..convex import lemke
 from ..crosschecks.instances import Example, Values
 from ..crosschecks.shrinking import shrunk
-from ..library.svm import m, n, y
+from ..library.svm import DUAL_SVMS, C, kernel, m, n, y
 from ..logic.certificate import Entries
-from ..logic.evaluator import Evaluator, Problem
-from ..logic.polynomial import Polynomial
+from ..logic.evaluator import Evaluator
 from ..logic.terms import And, Term, Variable
 from ..logic.values import Environment, Undefined, value
+from ..notation.optimality import Optimality, as_optimality
 from ..numerics.ldl import ldl
 from .model import IDENTITY, Conjecture, KernelSum, Quantity, Training
 
 Shape = tuple[tuple[int, tuple[int, ...]], ...]  # the kernel Σ M^power·ffᵀ, as pairs (power, f)
+_K = kernel("K")
 MAX_SHRUNK = 8  # points, beyond which a candidate is left as it is
 
 
@@ -37,6 +39,22 @@ def slots(conjecture: Conjecture, members: int) -> list[tuple[str, int]]:
     return [
         (x, k) for x in conjecture.kernels for k in (range(1, members + 1) if "[" in x else [0])
     ]
+
+
+@cache
+def _program(hinge: bool, bias: bool) -> Optimality:
+    program = DUAL_SVMS["hinge" if hinge else "hard", bias]
+    return cast(Optimality, as_optimality(program.optimal(*program.arguments)))
+
+
+def _optimum(
+    training: Training, matrix: list[list[Any]], cap: fmpq | None, labels: Sequence[int]
+) -> list[fmpq] | None:
+    """α for the library's program with the hinge loss or a bias, on this matrix."""
+    env: Environment = {n: len(labels), C: cap, y.family: lambda i: labels[i - 1]}
+    env[_K.family] = lambda i, j: matrix[i - 1][j - 1]
+    _, problem = _program(training.hinge, training.bias).problem(env, lambda _, at: at)
+    return found.point if (found := lemke.minimise(problem, fmpq)) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,22 +116,13 @@ class Candidate:
 
     def alpha(self, training: Training, member: int = 0) -> list[fmpq]:
         """An SVM's optimum. Raises Undefined if it has none."""
-        matrix, places = self._matrix(training.kernel, member).tolist(), range(1, self.size + 1)
-        C = None if training.C is None else fmpq(value(training.C, self._numbers))
-        for k, row in enumerate(matrix) if C and not training.hinge else ():
-            row[k] += 1 / C  # type: ignore[operator]
+        matrix = self._matrix(training.kernel, member).tolist()
+        cap = None if training.C is None else fmpq(value(training.C, self._numbers))
+        for k, row in enumerate(matrix) if cap and not training.hinge else ():
+            row[k] += 1 / cap  # type: ignore[operator]  # squared slack is a hard margin on K + I/C
         if training.hinge or training.bias:
-            pairs = product(places, repeat=2)
-            terms = [((min(i, j), max(i, j)), matrix[i - 1][j - 1] / 2) for i, j in pairs]
-            objective = Polynomial([*terms, *(((i,), fmpq(-1)) for i in places)])
-            rows = [(Polynomial([((i,), fmpq(1))]), False) for i in places]
-            rows += [(row * -1 + C, False) for row, _ in rows] if training.hinge else []
-            balance = Polynomial(((i,), fmpq(label)) for i, label in enumerate(self.labels, 1))
-            found = lemke.minimise(
-                Problem(self.size, objective, rows + [(balance, True)] * training.bias), fmpq
-            )
-            alpha = found and found.point
-        else:
+            alpha = _optimum(training, matrix, cap, self.labels)
+        else:  # its KKT conditions need no setting up
             alpha = lemke.complementary(matrix, [fmpq(-1)] * self.size, fmpq, 0)
         if not alpha:
             raise Undefined

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
-from math import prod
 from random import Random
 from typing import Any
 
@@ -16,12 +15,13 @@ from flint import fmpq, fmpq_mat
 from ..logic.normal import normal, normalise
 from ..logic.polynomial import Polynomial
 from ..logic.substitution import substitute
-from ..logic.terms import Inverse, Le, Lt, Max, Number, Term
+from ..logic.terms import Le, Lt, Max, Number, Term
 from ..logic.values import value
 from ..notation.structure import conjuncts, subterms, with_replaced
 from ..numerics.rationals import as_fmpq
 from ..search.exact_points import exact_points
 from ..search.semidefinite import MatrixInequalities, at, float_at, floats_at
+from ..tactics.denominators import by_powers, inverses_in, numerator
 from ..tactics.derived import difference
 from .candidates import Candidate
 from .model import IDENTITY
@@ -99,18 +99,8 @@ def _cases(terms: list[Term]) -> Iterator[list[Term]]:
 
 def _numerator(polynomial: Polynomial) -> Polynomial:
     """The polynomial times each of its denominators."""
-    while inverses := [
-        x for monomial in polynomial.coefficients for x in monomial if isinstance(x, Inverse)
-    ]:
-        u = inverses[0]
-        degree = max(monomial.count(u) for monomial in polynomial.coefficients)
-        polynomial = Polynomial.total(
-            prod(
-                [normal(u.first)] * (degree - m.count(u)),
-                start=Polynomial([(tuple(x for x in m if x != u), c)]),
-            )
-            for m, c in polynomial.items()
-        )
+    while inverses := inverses_in(polynomial):
+        polynomial = numerator(by_powers(polynomial, inverses[0]), inverses[0])
     return polynomial
 
 

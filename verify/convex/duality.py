@@ -13,7 +13,7 @@ from ..logic.substitution import call, fresh, substitute
 from ..logic.terms import Add, And, Eq, Implies, Inverse, Number, Rejected, Sum, Term, Variable
 from ..notation.abbreviations import for_all
 from ..notation.arrays import indices_for, integer, real, term_of, variable_of, without_assumptions
-from ..notation.structure import as_equation, subterms
+from ..notation.structure import as_equation, atoms_of, subterms
 from ..tactics.facts import Fact, Given
 from ..tactics.lemma import Lemma
 from ..tactics.statement import Deferred
@@ -364,9 +364,7 @@ def _cancel_in_sums(relation: Term) -> None:
     """Derive that cancelling c[i] against 1/c[i], as SymPy does, changes no sum in the relation."""
     from .calculus import cancelled
 
-    for atom in dict.fromkeys(
-        x for monomial in normal_difference(relation).coefficients for x in monomial
-    ):
+    for atom in atoms_of(normal_difference(relation)):
         extents, body = list[tuple[Variable, Term]](), atom
         while isinstance(body, Sum) and body.second == Number(1):
             extents.append((fresh(integer("i"), body.free | dict(extents).keys()), body.third))

@@ -40,13 +40,6 @@ def log_monotone() -> None:
         derive(FALSE, by=[exp_increases(Log(y), Log(x)), exp_of_log(x), exp_of_log(y)])
 
 
-@lemma(x, y, given=[x > 0, x < y], shows=Log(x) < Log(y))
-def log_increases() -> None:
-    """ln increases strictly."""
-    with suppose(Log(y) <= Log(x)):
-        derive(FALSE, by=[exp_monotone(Log(y), Log(x)), exp_of_log(x), exp_of_log(y)])
-
-
 @lemma(x, y, given=Eq(Exp(x), y), shows=Eq(Log(y), x))
 def log_is() -> None:
     """ln undoes exp."""

@@ -54,10 +54,7 @@ def replay(certificate: Any) -> list[Finding]:
     try:
         require(certificate["format"] == FORMAT, f"only format {FORMAT} is known")
         terms = read_terms(certificate["terms"])
-        theorems: list[Theorem] = []
-        for name, *inputs in certificate["steps"]:
-            found = [terms[k] if k >= 0 else theorems[-k - 1] for k in inputs]
-            theorems.append(RULES[name](*found))
+        theorems = run_steps(certificate["steps"], terms)
         return [_finding(part, terms, theorems) for part in certificate["parts"]]
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise Rejected(f"the certificate is malformed ({error!r})") from error
@@ -82,6 +79,15 @@ def read_terms(nodes: Any) -> list[Term]:
             case _:
                 terms.append(operators[node[0]](*(terms[k] for k in node[1:])))
     return terms
+
+
+def run_steps(steps: Any, terms: list[Term]) -> list[Theorem]:
+    """The theorem that each of a certificate's steps makes, in order."""
+    theorems: list[Theorem] = []
+    for name, *inputs in steps:
+        found = [terms[k] if k >= 0 else theorems[-k - 1] for k in inputs]
+        theorems.append(RULES[name](*found))
+    return theorems
 
 
 def split_statement(statement: Term) -> tuple[list[Variable], list[Term], Term]:

@@ -69,6 +69,11 @@ def with_replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
     return type(term)(*(with_replaced(operand, replacements) for operand in term.args))
 
 
+def atoms_of(polynomial: Polynomial) -> list[Term]:
+    """Each atom once."""
+    return list(dict.fromkeys(atom for monomial in polynomial.coefficients for atom in monomial))
+
+
 def product_of(coefficient: Term, factors: Iterable[Term]) -> Term:
     """The product, without a coefficient of 1."""
     parts = [*([] if coefficient == Number(1) else [coefficient]), *factors] or [coefficient]

@@ -1,5 +1,6 @@
 """What terms can say and SymPy cannot: arrays indexed from 1, maxima over a range, quantifiers."""
 
+from collections.abc import Callable
 from typing import Any
 
 import sympy
@@ -25,46 +26,47 @@ class OneBased(sympy.IndexedBase):
         return Entry(self, *(at if isinstance(at, tuple) else (at,)))
 
 
-class MaxOver(sympy.Expr):
+class _Ranged:
+    """Its operands are Lambda(i, body), a and b. The forms have slots for i, the body, a and b."""
+
+    args: tuple[Any, ...]
+    of_entries: Callable[..., Any]
+    latex_form: str
+    python_form: str
+
+    def doit(self, **hints: Any) -> Any:
+        family, low, high = (each.doit(**hints) for each in self.args)
+        if low.is_Integer and high.is_Integer and (low <= high or isinstance(self, ForEach)):
+            return self.of_entries(*(family(at).doit(**hints) for at in range(low, high + 1)))
+        return type(self)(family, low, high)  # type: ignore[call-arg]
+
+    def _printed(self, form: str, printer: Any) -> str:
+        family, low, high = self.args
+        return form.format(*map(printer._print, (*family.variables, family.expr, low, high)))
+
+    def _latex(self, printer: Any) -> str:
+        return self._printed(self.latex_form, printer)
+
+    def _pythoncode(self, printer: Any) -> str:
+        return self._printed(self.python_form, printer)
+
+    _numpycode = _mpmathcode = _lambdacode = _pythoncode
+
+
+class MaxOver(_Ranged, sympy.Expr):
     """MaxOver(Lambda(i, x), a, b) is the largest x for a ≤ i ≤ b."""
 
-    is_commutative = True
-
-    def doit(self, **hints: Any) -> Any:
-        family, low, high = (each.doit(**hints) for each in self.args)
-        if low.is_Integer and high.is_Integer and low <= high:
-            return sympy.Max(*(family(at).doit(**hints) for at in range(low, high + 1)))
-        return MaxOver(family, low, high)
-
-    def _latex(self, printer: Any) -> str:
-        index, body, low, high = _printed(self, printer)
-        return rf"\max_{{{low} \le {index} \le {high}}} \left({body}\right)"
-
-    def _pythoncode(self, printer: Any) -> str:
-        index, body, low, high = _printed(self, printer)
-        return f"sorted({body} for {index} in range({low}, {high} + 1))[-1]"
-
-    _numpycode = _mpmathcode = _lambdacode = _pythoncode
+    is_commutative, of_entries = True, sympy.Max
+    latex_form = r"\max_{{{2} \le {0} \le {3}}} \left({1}\right)"
+    python_form = "sorted({1} for {0} in range({2}, {3} + 1))[-1]"
 
 
-class ForEach(Boolean):
+class ForEach(_Ranged, Boolean):
     """ForEach(Lambda(i, p), a, b) says that p holds for a ≤ i ≤ b."""
 
-    def doit(self, **hints: Any) -> Any:
-        family, low, high = (each.doit(**hints) for each in self.args)
-        if low.is_Integer and high.is_Integer:
-            return sympy.And(*(family(at).doit(**hints) for at in range(low, high + 1)))
-        return ForEach(family, low, high)
-
-    def _latex(self, printer: Any) -> str:
-        index, body, low, high = _printed(self, printer)
-        return rf"\forall {index} \in [{low}, {high}]:\ {body}"
-
-    def _pythoncode(self, printer: Any) -> str:
-        index, body, low, high = _printed(self, printer)
-        return f"(False not in ({body} for {index} in range({low}, {high} + 1)))"
-
-    _numpycode = _mpmathcode = _lambdacode = _pythoncode
+    of_entries = sympy.And
+    latex_form = r"\forall {0} \in [{2}, {3}]:\ {1}"
+    python_form = "(False not in ({1} for {0} in range({2}, {3} + 1)))"
 
 
 class ForAll(Boolean):
@@ -80,8 +82,3 @@ class ForAll(Boolean):
 
     def _latex(self, printer: Any) -> str:
         return r"\forall {}:\ {}".format(*map(printer._print, self.args))
-
-
-def _printed(ranged: Any, printer: Any) -> list[str]:
-    family, low, high = ranged.args
-    return [printer._print(each) for each in (*family.variables, family.expr, low, high)]

@@ -10,9 +10,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from ..errors import BadInput
-from ..logic.certificate import read_terms, read_values, replay, split_statement
+from ..logic.certificate import read_terms, read_values, replay, run_steps, split_statement
 from ..logic.domains import ALWAYS
-from ..logic.rules import RULES, Theorem
+from ..logic.rules import Theorem
 from ..logic.terms import Rejected, Term
 from ..logic.verdicts import Finding, Verdict, judge
 from ..recheck.saved import read, read_results
@@ -88,11 +88,7 @@ def _load(claim: Exported, folder: Path) -> None:
         claim.findings = replay(claim.certificate)
     except (Rejected, ValueError, OSError) as error:
         raise BadInput(f"{folder / name} cannot be used: {error}") from error
-    terms = read_terms(claim.certificate["terms"])
-    for rule, *inputs in claim.certificate["steps"]:
-        claim.steps.append(
-            RULES[rule](*(terms[k] if k >= 0 else claim.steps[-k - 1] for k in inputs))
-        )
+    claim.steps = run_steps(claim.certificate["steps"], read_terms(claim.certificate["terms"]))
 
 
 class Project:

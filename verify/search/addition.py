@@ -17,14 +17,14 @@ from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem, combine
 from ..logic.substitution import head_form
 from ..logic.terms import Eq, Lambda, Mul, Number, Rejected, Sum, Term
-from ..notation.structure import written_out
+from ..notation.structure import atoms_of, written_out
 from ..tactics.derived import ONE, for_each, multiplied, summed
 from ..tactics.facts import Fact
 from ..tactics.positivity import positivity
 from ..tactics.scope import Scope
 from ..tactics.steps import derive
 from .ring import Powers, Ring, times
-from .setting import atoms_of, within
+from .setting import within
 from .sums_of_squares import Decomposition, SquareOf
 from .support import shifted
 

@@ -20,13 +20,13 @@ from ..logic.substitution import call, head_form, index_for, unfold
 from ..logic.terms import Apply, Eq, Max, Number, Relation, Sum, Term, Variable
 from ..notation.abbreviations import psd, total
 from ..notation.arrays import Array, indices_for, integer, summation
-from ..notation.structure import subterms
+from ..notation.structure import atoms_of, subterms
 from ..tactics.derived import difference
 from ..tactics.facts import Fact
 from ..tactics.residual import Stuck
 from ..tactics.scope import Scope
 from ..tactics.steps import derive, fix, know
-from .setting import InnerProduct, Known, Scopes, atoms_of, vector_of, vectors_in, within
+from .setting import InnerProduct, Known, Scopes, vector_of, vectors_in, within
 
 _PROGRAMS = {program.optimal.abbreviation: program for program in DUAL_SVMS.values()}
 MAX_PAIRED = 8  # SVMs, or inequalities between vectors, up to which each two are combined

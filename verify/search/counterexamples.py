@@ -23,14 +23,14 @@ from ..logic.terms import REAL, And, Apply, Each, Eq, Lambda, Number, Relation, 
 from ..logic.values import value
 from ..notation.abbreviations import psd
 from ..notation.arrays import Array
-from ..notation.structure import is_abbreviated
+from ..notation.structure import atoms_of, is_abbreviated
 from ..numerics.ldl import ldl
 from ..numerics.rationals import as_fmpq
 from ..tactics.statement import Statement
 from .consequences import vectors_of
 from .exact_points import exact_points
 from .semidefinite import MatrixInequalities, at, floats_at
-from .setting import InnerProduct, atoms_of
+from .setting import InnerProduct
 
 Guess = dict[Any, Any]  # an example, which may or may not refute the statement
 PARAMETERS = [fmpq(text) for text in ("1", "1/2", "2", "1/10", "10", "3/2", "0", "-1")]

@@ -14,7 +14,7 @@ from ..logic.substitution import call, fresh, unfold
 from ..logic.terms import Largest, Sum, Term, Variable
 from ..notation.abbreviations import trace
 from ..notation.arrays import integer, tabulate
-from ..notation.structure import is_abbreviated, subterms, written_out
+from ..notation.structure import atoms_of, is_abbreviated, subterms, written_out
 from ..tactics.derived import ONE, for_each
 from ..tactics.facts import Fact
 from ..tactics.goals import at_index, prove
@@ -23,7 +23,7 @@ from ..tactics.residual import Stuck
 from ..tactics.state import current
 from ..tactics.steps import derive, know
 from .consequences import inner_products
-from .setting import Scopes, atoms_of, summand_of, vectors_in, within
+from .setting import Scopes, summand_of, vectors_in, within
 
 
 @dataclass

@@ -11,7 +11,6 @@ from ..library import inner_products as lemmas
 from ..library.sums import unit
 from ..logic import axioms
 from ..logic.normal import normal, normal_difference
-from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem
 from ..logic.substitution import head_form
 from ..logic.terms import (
@@ -30,7 +29,8 @@ from ..logic.terms import (
 from ..notation.abbreviations import norm1, trace
 from ..notation.arrays import Array, dot, form, integer
 from ..notation.lines import Line
-from ..notation.structure import is_abbreviated, subterms, written_out
+from ..notation.structure import atoms_of, is_abbreviated, subterms, written_out
+from ..tactics.denominators import by_powers, divides_by_a_sum, inverses_in, numerator
 from ..tactics.derived import ONE, difference, use
 from ..tactics.facts import Fact
 from ..tactics.goals import prove
@@ -42,7 +42,7 @@ from . import consequences
 from .index import AnyIndex
 from .naming import Names, is_linear, single_atom, sums_in
 from .relation import Certificates
-from .setting import Known, atoms_of, atoms_within, vector_of, vectors_in, within
+from .setting import Known, atoms_within, vector_of, vectors_in, within
 
 MAX_COMPARED = 3  # vectors, up to which each two get their Cauchy–Schwarz inequality
 
@@ -171,29 +171,17 @@ class SearchProblem:
     def _clear_denominators(self) -> None:
         """Multiply each hypothesis by a positive sum that it divides by, once."""
         for theorem in [x for x in current().scope.relations if x.formula not in self.ignored]:
-            relation, polynomial = (
-                head_form(theorem.formula),
-                normal_difference(head_form(theorem.formula)),
-            )
-            sums = (
-                x
-                for x in atoms_of(polynomial)
-                if isinstance(x, Inverse) and len(normal(x.first).coefficients) > 1
-            )
-            if (u := next(sums, None)) is None or any(
-                m.count(u) > 1 for m in polynomial.coefficients
-            ):
+            relation = head_form(theorem.formula)
+            polynomial = normal_difference(relation)
+            u = next(filter(divides_by_a_sum, inverses_in(polynomial)), None)
+            if u is None or len(parts := by_powers(polynomial, u)) > 2:
                 continue
-            over = Polynomial(
-                (tuple(x for x in m if x != u), c) for m, c in polynomial.items() if u in m
-            )
-            cleared = (polynomial - over * normal(u)) * normal(u.first) + over
             with suppress(Stuck):
                 facts = [
                     Fact(theorem) * u.first,
-                    Fact(prove(Eq(u.first * u, 1), current().scope)) * written_out(over),
+                    Fact(prove(Eq(u.first * u, 1), current().scope)) * written_out(parts[1]),
                 ]
-                derive(type(relation)(0, written_out(cleared)), by=facts)
+                derive(type(relation)(0, written_out(numerator(parts, u))), by=facts)
                 self.ignored.add(theorem.formula)
 
     def certificates(self, goal: Term) -> Certificates:

@@ -21,8 +21,8 @@ from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem, combine
 from ..logic.substitution import head_form
 from ..logic.terms import Eq, Inverse, Lt, Max, Not, Number, Rejected, Sqrt, Sum, Term
-from ..notation.structure import product_of, sum_of, written_out
-from ..tactics.denominators import cleared
+from ..notation.structure import atoms_of, product_of, sum_of, written_out
+from ..tactics.denominators import cleared, inverses_in
 from ..tactics.derived import ONE
 from ..tactics.goals import prove
 from ..tactics.positivity import positivity
@@ -267,15 +267,13 @@ class Ring:
         def finish(relation: Term) -> Theorem:
             rest, inputs = normal_difference(relation), list[Any]()
             roots_last = sorted(self.eliminations, key=lambda each: each.degree)
-            present = {atom for monomial in rest.coefficients for atom in monomial}
+            present = set(atoms_of(rest))
             for each in (x for x in roots_last if x.atom in present):
                 quotient, rest = each.divide(rest)
                 if quotient != 0:
                     inputs += [written_out(quotient), each.theorem]
-                    present |= (
-                        new := {x for monomial in each.value.coefficients for x in monomial}
-                    )
-                    if any(isinstance(atom, Inverse) for atom in new):
+                    present.update(atoms_of(each.value))
+                    if inverses_in(each.value):
                         return combine(relation, *inputs, ONE, self.vanishes(rest, scope))
             return combine(relation, *inputs)
 

@@ -14,6 +14,7 @@ from ..logic.rules import Theorem
 from ..logic.substitution import call, fresh, head_form
 from ..logic.terms import Apply, Mul, Number, Sum, Term, Variable
 from ..notation.arrays import Array, indices_for, integer, summation, tabulate
+from ..notation.structure import atoms_of
 from ..tactics.facts import Fact
 from ..tactics.scope import Scope
 from ..tactics.state import ProofState
@@ -105,12 +106,7 @@ class Scopes:
         return Polynomial.total(parts)
 
     def has_sum(self, polynomial: Polynomial) -> bool:
-        return any(self.summand(atom) for monomial in polynomial.coefficients for atom in monomial)
-
-
-def atoms_of(polynomial: Polynomial) -> list[Term]:
-    """Each atom once."""
-    return list(dict.fromkeys(atom for monomial in polynomial.coefficients for atom in monomial))
+        return any(map(self.summand, atoms_of(polynomial)))
 
 
 def _opened(atom: Term) -> tuple[dict[Variable, Term], Sequence[Term]]:

@@ -36,8 +36,8 @@ from ..logic.terms import (
     Variable,
 )
 from ..notation.lines import Line
-from ..notation.structure import subterms, written_out
-from ..tactics.denominators import cleared
+from ..notation.structure import atoms_of, subterms, written_out
+from ..tactics.denominators import cleared, divides_by_a_sum, inverses_in
 from ..tactics.derived import ONE, absurd, by_contradiction, denied, opposite, stated_as, use
 from ..tactics.facts import Fact
 from ..tactics.goals import at_index, prove
@@ -53,7 +53,6 @@ from .means import means, ratios_for
 from .problem import SearchProblem
 from .relation import Summand
 from .ring import Elimination
-from .setting import atoms_of
 
 MAX_CASES, MAX_SQUARINGS = 200, 2
 MAX_INSTANCES = 6  # indices at which each "for each" is used
@@ -181,10 +180,7 @@ class Attempt:
         def finish(relation: Term) -> Theorem:
             return self._from_certificate(relation, effort)
 
-        atoms = atoms_of(normal_difference(goal))
-        is_compound = any(
-            isinstance(x, Inverse) and len(normal(x.first).coefficients) > 1 for x in atoms
-        )
+        is_compound = any(map(divides_by_a_sum, inverses_in(normal_difference(goal))))
         return kept((is_compound and cleared(goal, current().scope, finish)) or finish(goal))
 
     def _from_certificate(self, goal: Term, effort: int) -> Theorem:

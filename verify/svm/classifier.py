@@ -80,7 +80,7 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
         return any(isinstance(x, str) and x == "precomputed" for x in self._listed())
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> KernelSumClassifier:
-        """Train on the rows of X and their labels. Raises ValueError, and NotSeparable."""
+        """Train on the rows of X and their labels. Raises ValueError, such as NotSeparable."""
         for name in [x for x in vars(self) if x.endswith("_") and x[0] != "_"]:
             delattr(self, name)  # nothing of an earlier fit may outlast this one, even if it fails
         if y is not None and np.asarray(y).ndim:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 from math import prod
 
 from ..logic.normal import normal, normal_difference
@@ -11,7 +12,7 @@ from ..logic.polynomial import Monomial, Polynomial
 from ..logic.rules import Theorem, combine
 from ..logic.substitution import head_form
 from ..logic.terms import Eq, Inverse, Mul, Number, Sqrt, Term
-from ..notation.structure import written_out
+from ..notation.structure import atoms_of, written_out
 from .derived import ONE, multiplied
 from .linear_arithmetic import Column, linear_arithmetic
 from .positivity import operator_facts, positivity
@@ -27,35 +28,21 @@ def cleared(goal: Term, scope: Scope, finish: Callable[[Term], Theorem | None]) 
     """
     relation = head_form(goal)
     polynomial = normal_difference(relation)
-    inverses = {
-        atom
-        for monomial in polynomial.coefficients
-        for atom in monomial
-        if isinstance(atom, Inverse)
-    }
-    for u in sorted(inverses, key=lambda atom: (-_nesting(atom), hash(atom))):
+    for u in sorted(inverses_in(polynomial), key=lambda atom: (-_nesting(atom), hash(atom))):
         cancels = next((f for f in operator_facts(u, scope) if isinstance(f.formula, Eq)), None)
-        degree = max(monomial.count(u) for monomial in polynomial.coefficients)
-        if not isinstance(relation, Eq) and not positivity(u, scope):
-            degree += degree % 2  # an even power keeps the direction
+        parts = by_powers(polynomial, u)
+        if not isinstance(relation, Eq) and len(parts) % 2 == 0 and not positivity(u, scope):
+            parts.append(Polynomial())  # an even power keeps the direction
+        degree = len(parts) - 1
         if not cancels or not (isinstance(relation, Eq) or positivity(u**degree, scope)):
             continue
-        parts = [
-            Polynomial(
-                (tuple(a for a in m if a != u), c) for m, c in polynomial.items() if m.count(u) == j
-            )
-            for j in range(degree + 1)
-        ]
-        below, inverse = normal(u.first), normal(u)
-        numerator = written_out(
-            Polynomial.total(p * prod([below] * (degree - j)) for j, p in enumerate(parts))
-        )
         cofactor = Polynomial.total(
-            part * prod([inverse] * (j + k) + [below] * k)
+            part * prod([normal(u)] * (j + k) + [normal(u.first)] * k)
             for j, part in enumerate(parts)
             for k in range(degree - j)
         )
-        if not (rest := cleared(type(relation)(0, numerator), scope, finish)):
+        above = written_out(numerator(parts, u))
+        if not (rest := cleared(type(relation)(0, above), scope, finish)):
             return None
         if isinstance(relation, Eq):
             return combine(goal, u**degree, rest, written_out(cofactor), cancels)
@@ -64,6 +51,28 @@ def cleared(goal: Term, scope: Scope, finish: Callable[[Term], Theorem | None]) 
             return combine(goal, ONE, product, written_out(cofactor), cancels)
         return None
     return finish(goal)
+
+
+def inverses_in(polynomial: Polynomial) -> list[Term]:
+    """Its atoms of the form 1/D."""
+    return [atom for atom in atoms_of(polynomial) if isinstance(atom, Inverse)]
+
+
+def divides_by_a_sum(inverse: Term) -> bool:
+    """Has the denominator more than one term?"""
+    return len(normal(inverse.first).coefficients) > 1
+
+
+def by_powers(polynomial: Polynomial, atom: Term) -> list[Polynomial]:
+    """p₀, p₁, … pₑ, where the polynomial is Σ pⱼ·atomʲ."""
+    degree = max(monomial.count(atom) for monomial in polynomial.coefficients)
+    pairs = [(m.count(atom), tuple(x for x in m if x != atom), c) for m, c in polynomial.items()]
+    return [Polynomial((m, c) for k, m, c in pairs if k == j) for j in range(degree + 1)]
+
+
+def numerator(parts: Sequence[Polynomial], inverse: Term) -> Polynomial:
+    """Σ pⱼDᵉ⁻ʲ, which is Σ pⱼ(1/D)ʲ times Dᵉ."""
+    return reduce(lambda total, part: total * normal(inverse.first) + part, parts)
 
 
 def _nesting(term: Term) -> int:

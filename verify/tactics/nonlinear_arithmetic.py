@@ -24,7 +24,7 @@ from ..logic.terms import (
     Term,
     fits,
 )
-from ..notation.structure import is_abbreviated
+from ..notation.structure import atoms_of, is_abbreviated
 from .denominators import cancellations, cleared
 from .derived import congruence, stated_as
 from .linear_arithmetic import Column, columns_of, linear_arithmetic
@@ -102,7 +102,7 @@ def _routine_facts(parts: Sequence[Term], scope: Scope) -> Iterator[Theorem]:
 
 def _about_neighbours(goal: Term, columns: Sequence[Column], scope: Scope) -> Iterator[Theorem]:
     """Operator facts and signs for each known relation that shares an atom with the goal."""
-    wanted = set(chain(*normal_difference(head_form(goal)).coefficients))
+    wanted = set(atoms_of(normal_difference(head_form(goal))))
     near = [
         c.polynomial.coefficients
         for c in columns
