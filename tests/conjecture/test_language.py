@@ -1,5 +1,7 @@
 """The whole language of conjectures."""
 
+from fractions import Fraction
+
 import pytest
 
 import verify
@@ -99,3 +101,9 @@ def test_reports_are_written_and_rechecked(cli, tmp_path, text):
     for page in tmp_path.glob("*.md"):
         check_github_math(page.read_text(encoding="utf-8"))
     assert cli("recheck", tmp_path)[0] == 0
+
+
+def test_more_kernels_than_are_paired_keep_the_exact_constant():
+    names = [f"K{k}" for k in range(1, 10)]
+    found = verify.best(f"q({'+'.join(names)}) <= c*({'+'.join(f'q({x})' for x in names)})")
+    assert found.lower == found.upper == Fraction(1, 81)

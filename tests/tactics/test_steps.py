@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 
@@ -56,3 +57,11 @@ def test_what_exists_can_be_named_but_not_taken_out_of_its_block():
         _ = using(x < 1, variable=x).theorem
     with pytest.raises(Rejected, match="does not say that something exists"):
         _ = Lemma(x < 1, x < 2, lambda: obtain(y, by=Hypothesis(x < 1))).theorem
+
+
+def test_a_long_proof_can_still_use_a_line_from_its_middle():
+    ys = [real(f"y_{k}") for k in range(150)]
+    chain = [a <= b for a, b in pairwise(ys)]
+    assert Lemma(chain, ys[70] <= ys[72]).theorem and Lemma(chain, ys[0] <= ys[-1]).theorem
+    with pytest.raises(Rejected):
+        _ = Lemma(chain, ys[72] <= ys[70]).theorem

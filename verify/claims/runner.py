@@ -51,9 +51,10 @@ class Run:
     def check(self, claims: Sequence[Claim]) -> list[Result]:
         """The results of these claims, and then of those that they rest on. Raises BadInput."""
         self.pending = list(dict.fromkeys(claims))
+        ids: dict[str, Claim] = {}
         with working_precision(BITS):
             for position, claim in enumerate(self.pending, 1):  # it grows
-                if any(other.id == claim.id for other in self.results):
+                if ids.setdefault(claim.id, claim) is not claim:
                     raise BadInput(f"two claims have the id {claim.id}")
                 self.say(f"{position} of {len(self.pending)}: {claim.title}")
                 self._gather(claim)

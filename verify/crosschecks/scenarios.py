@@ -47,6 +47,7 @@ class Scenario:
 def random_scenarios(seed: int, digits: int) -> list[Scenario]:
     """For a paper with none of its own: Gram matrices of six random points, of each rank."""
 
+    @cache
     def matrix(rank: int, trial: int, k: int) -> Matrix:
         random = Random(f"{seed} {rank} {trial} {k}")
         rows = [[_number(random) for _ in range(rank)] for _ in range(6)]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -68,6 +70,15 @@ class _Export:
     taken: frozenset[Variable]
     bound: Mapping[Variable, Any] = field(default_factory=dict)
 
+    @cached_property
+    def about(self) -> dict[Variable, list[Term]]:
+        """The known formulas that have each variable."""
+        found = defaultdict(list)
+        for formula in self.known:
+            for variable in formula.free:
+                found[variable].append(formula)
+        return found
+
     def of(self, term: Term) -> Any:
         match term:
             case terms.Number():
@@ -109,7 +120,9 @@ class _Export:
             return sympy.Function(name, **flags) if is_function else OneBased(make(name, **flags))
         signs = {"positive": variable > 0, "negative": variable < 0}
         signs |= {"nonnegative": variable >= 0, "nonpositive": variable <= 0}
-        flags |= {sign: True for sign in signs if plainly_follows(signs[sign], self.known)}
+        flags |= {
+            sign: True for sign in signs if plainly_follows(signs[sign], self.about[variable])
+        }
         return make(name, **flags)
 
     def opened(self, family: Term) -> tuple[tuple[Any, ...], Any]:

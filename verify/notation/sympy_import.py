@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -123,7 +124,7 @@ def _names_in(expression: Any) -> frozenset[Variable]:
         raise Rejected(f"the Dummy {dummies[0]} is free, where only its name counts; use a Symbol")
     functions = {each.func for each in expression.atoms(AppliedUndef)}
     names = sorted(symbol_name(each.name) for each in (*symbols, *indices, *functions))
-    if repeated := [name for name in names if names.count(name) > 1]:
+    if repeated := [name for name, after in pairwise(names) if name == after]:
         raise Rejected(
             f"two different symbols are called {repeated[0]}; do their assumptions agree?"
         )

@@ -100,10 +100,6 @@ class Support:
             blocks[each.block].append(each)
         return list(blocks.values())
 
-    @property
-    def unknowns(self) -> int:
-        return len(self.multiples) + sum(len(x) * (len(x) + 1) // 2 for x in self.blocks)
-
     def keeping(self, kept: Iterable[Multiple | Scaled]) -> Support:
         kept = set(kept)
         multiples = {each: x for each, x in self.multiples.items() if each in kept}

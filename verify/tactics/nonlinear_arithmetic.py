@@ -35,6 +35,7 @@ from .scope import Scope
 ROUNDS = 4
 MAX_COLUMNS = 600
 MAX_NEIGHBOURS = 12
+NEAREST = 24  # of many relations, so many of the first and of the last are tried before them all
 
 
 def nonlinear_arithmetic(goal: Term, scope: Scope, given: Sequence[Theorem]) -> Theorem | None:
@@ -43,7 +44,11 @@ def nonlinear_arithmetic(goal: Term, scope: Scope, given: Sequence[Theorem]) -> 
     The stages are: linear arithmetic; the same with signs, congruences and cancellations; clearing
     denominators; and multiplying the facts by monomials.
     """
-    columns = columns_of(scope.relations)
+    if len(known := scope.relations) > 4 * NEAREST:  # so that a long proof takes linear time
+        likeliest = columns_of([*known[:NEAREST], *known[-NEAREST:], *given])
+        if found := linear_arithmetic(goal, likeliest):
+            return found
+    columns = columns_of(known)
     if found := linear_arithmetic(goal, columns):
         return found
 

@@ -36,6 +36,7 @@ class Scope:
 
     operator_lemmas: OperatorLemmas = field(default_factory=dict)
     known: tuple[Theorem, ...] = ()
+    proofs: dict[Term, Theorem] = field(default_factory=dict)  # of each known formula, the last
     relations: tuple[Theorem, ...] = ()
     ranged: tuple[Theorem, ...] = ()  # "for each i in a range"
     universal: tuple[Theorem, ...] = ()
@@ -77,9 +78,8 @@ class Scope:
 
     def recall(self, goal: Term) -> Theorem | None:
         """The goal, if it is known as it stands. Relations are left to arithmetic."""
-        for theorem in reversed(self.known):
-            if theorem.formula == goal:
-                return theorem
+        if goal in self.proofs:
+            return self.proofs[goal]
         kind = type(unfold(goal))
         if kind in (Each, Forall, Implies):
             for theorem in reversed(self.known):
@@ -89,11 +89,12 @@ class Scope:
 
     def _copy(self) -> Scope:
         """More facts may improve a sign, so only the strict ones are kept."""
-        signs = self.signs.items()
-        return replace(self, signs={x: s for x, s in signs if s and isinstance(s.formula, Lt)})
+        signs = {x: s for x, s in self.signs.items() if s and isinstance(s.formula, Lt)}
+        return replace(self, signs=signs, proofs=self.proofs.copy())
 
     def _learn(self, theorem: Theorem) -> None:
         self.known += (theorem,)
+        self.proofs[theorem.formula] = theorem
         self.variables = self.variables.union(
             theorem.formula.free, *(assumption.free for assumption in theorem.assumptions)
         )
