@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import mpmath
 import pytest
@@ -8,6 +9,9 @@ from proofs import PAPER
 from proofs.lemma_1 import from_kkt, lemma_1
 from proofs.theorem_3 import theorem_3
 from verify.authoring import Eq, array, integer, real, summation
+from verify.claims.paper import Settings
+from verify.claims.runner import Run
+from verify.cli.loading import loaded
 from verify.convex import lemke
 from verify.crosschecks import high_precision
 from verify.crosschecks.falsifier import attack
@@ -78,3 +82,10 @@ def test_that_an_optimum_exists_is_checked_by_solving_for_it():
     always = tally(Statement([K, C > 0], has_optimum(with_slack, K, C)))
     assert always.outcomes == {"hold": 16} and always.mpmath_solves == 16
     assert tally(Statement(K, has_optimum(hard_margin, K))).outcomes == {"hold": 12, "fail": 4}
+
+
+def test_an_optimum_that_is_zero_but_for_rounding_does_not_upset_cvxpy():
+    with loaded(Path(__file__).parents[2] / "docs/examples/classics.py") as paper:
+        (claim,) = (each for each in paper.load_claims() if each.id == "svm-dual")
+        found = Run(paper, Settings()).tally(claim.parts[3])
+    assert found.cvxpy_agrees == found.mpmath_solves > 10

@@ -127,7 +127,10 @@ def _solved_in_mpmath(
     problem = Problem(size, thawed(objective), [(thawed(row), equal) for row, equal in rows])
     tolerance = mp.mpf(10) ** -(digits + GUARD_DIGITS // 2)
     found = lemke.minimise(problem, mp.convert, tolerance, guessing=True)
-    return found and (found, _kkt_residual(problem, found), cvxpy_agrees(problem, found))
+    if found is None:
+        return None
+    point = [x if abs(x) > tolerance else mp.zero for x in found.point]  # rounding sets no scale
+    return found, _kkt_residual(problem, found), cvxpy_agrees(problem, found._replace(point=point))
 
 
 def _kkt_residual(problem: Problem, found: Optimum) -> Scalar:

@@ -196,10 +196,9 @@ class Project:
             statement = self.declarations.statement(
                 theorem.formula, [(self.sources[x], x) for x in cited]
             )
-            name, title = (
-                self._name(claim, position),
-                claim.certificate["parts"][position].get("title"),
-            )
+            name, part = self._name(claim, position), claim.certificate["parts"][position]
+            sources = (f"a hypothesis is cited: {x}" for x in part.get("assumes", ()))
+            title = "; ".join(filter(None, [str(part.get("title") or ""), *sources]))
             if is_domain:
                 name, title = (
                     f"{name}_is_defined",
