@@ -1,6 +1,7 @@
 """The experiment of Section 6, at full size and over many orders of the kernels."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from random import Random
 
@@ -10,13 +11,21 @@ from flint import arb
 from verify.numerics.formatting import known_digits
 from verify.results.exhibits import Block, Table
 from verify.results.notes import Observation
-from verify.svm.api import dual_svm
+from verify.svm.api import clock_for
+from verify.svm.kernels import parse
+from verify.svm.matrices import Features, FromData
+from verify.svm.numbers import Numbers
 from verify.svm.solution import CertifiedSolve
+from verify.svm.solver import Solver
 
 from .figures.figure_1 import CURVES, curves, figure_1
 
 POINTS, DIMENSION, STATED_BOUND = 300, 50, 320
-ORDERS, FEW_DIGITS = 24, 6  # only the first order, which is drawn and tabulated, gets all digits
+ORDERS = (
+    24  # the first, which is drawn and tabulated, gets all digits; the rest, what floats certify
+)
+FEW_DIGITS = 6
+SECONDS = 300  # for one solve
 SHOWN_DIGITS = 20  # as many as fit across a page
 ROUGHLY = 2  # two rates are roughly the same if they are within this factor
 KERNELS = [
@@ -40,21 +49,22 @@ class Experiment:
         self.X[:, 1] += 3 * np.repeat([1, -1, 1, -1], POINTS // 4)
         self.orders = [random.sample(KERNELS, len(KERNELS)) for _ in range(ORDERS)]
         self.solved: dict[frozenset[str], CertifiedSolve] = {}
-        self.curves = [
-            self._curves(x, FEW_DIGITS if k else digits) for k, x in enumerate(self.orders)
-        ]
+        self.features = Features(Numbers(self.X))
+        self.curves = [self._curves(x, None if k else digits) for k, x in enumerate(self.orders)]
         logs = np.log(np.array(self.curves, float))
         log_m = np.log(np.arange(1, len(KERNELS) + 1))
         self.slopes = np.array(
             [np.polyfit(log_m, each, 1)[0] for each in logs]
         )  # by order and curve
 
-    def _solve(self, kernels: Sequence[str], digits: int) -> CertifiedSolve:
+    def _solve(self, kernels: Sequence[str], digits: int | None) -> CertifiedSolve:
         if (key := frozenset(kernels)) not in self.solved:
-            self.solved[key] = dual_svm(self.X, self.labels, sorted(key), digits=digits)
+            matrix = FromData(self.features, [parse(spec, self.X) for spec in sorted(key)])
+            solver = Solver(matrix, self.labels * 1.0, Fraction(0), digits, clock_for(SECONDS))
+            self.solved[key] = solver.solve()
         return self.solved[key]
 
-    def _curves(self, order: Sequence[str], digits: int) -> list[list[arb]]:
+    def _curves(self, order: Sequence[str], digits: int | None) -> list[list[arb]]:
         sums = [self._solve(order[:m], digits) for m in range(1, len(order) + 1)]
         return curves([self._solve([x], digits) for x in order], sums, arb(STATED_BOUND).sqrt())
 

@@ -70,3 +70,15 @@ def test_the_trusted_codes_size_is_as_stated():
         len(path.read_bytes().splitlines()) for path in (ROOT / "verify/logic").glob("*.py")
     )
     assert f"{lines:,} lines" in (ROOT / "docs/trust.md").read_text(encoding="utf-8")
+
+
+def test_the_tutorials_blocks_are_the_whole_of_its_example():
+    def code(text):
+        return [line for line in text.splitlines() if line and not line.startswith(("#", '"""'))]
+
+    typed = "".join(block for page, block in blocks("python") if page.name == "tutorial.md")
+    assert code(typed) == code((ROOT / "docs/examples/classics.py").read_text(encoding="utf-8"))
+
+
+def test_the_examples_of_steps_pass(cli):
+    assert cli("check", ROOT / "docs/examples/steps.py")[0] == 0

@@ -1,14 +1,14 @@
 """The SVM with a bias term: its KKT conditions, its dual, and the bound for two kernels."""
 
 from verify.authoring import *
-from verify.library.svm import HALF, alpha, by_scaling, d, gram, i, kernel, labels, n, phi, y
+from verify.library.svm import alpha, by_scaling, d, gram, i, kernel, labels, n, phi, y
 
 w, b = array("w", d), real("b")
 primal = Program(
     "BiasPrimal",
     parameters=[phi, y],
     variables=[w, b],
-    minimise=HALF * squared_norm(w),
+    minimise=squared_norm(w) / 2,
     subject_to={alpha: each(i, n, 1 - y[i] * (w.T @ phi[i] + b) <= 0)},
 )
 
@@ -17,7 +17,7 @@ dual = Program(
     "BiasDual",
     parameters=[K, y],
     variables=[alpha],
-    maximise=total(alpha) - HALF * (alpha.T @ K @ alpha),
+    maximise=total(alpha) - alpha.T @ K @ alpha / 2,
     subject_to=[alpha >= 0, Eq(y.T @ alpha, 0)],
     given=K,
 )

@@ -107,3 +107,12 @@ def test_more_kernels_than_are_paired_keep_the_exact_constant():
     names = [f"K{k}" for k in range(1, 10)]
     found = verify.best(f"q({'+'.join(names)}) <= c*({'+'.join(f'q({x})' for x in names)})")
     assert found.lower == found.upper == Fraction(1, 81)
+
+
+def test_a_root_times_itself_is_shown_as_what_is_under_it():
+    assert "(times 1/(α₁ᵀK₁α₁)²;" in str(verify.prove("margin(K1+K2) >= margin(K1)"))
+
+
+def test_numbers_beyond_a_float_do_not_stop_the_search():
+    found = verify.best("q(K+I) >= q(K)/c", time_limit=5)
+    assert found.verdict == "undecided" and found.lower > 10**100

@@ -1,5 +1,7 @@
 """Lemke's method, with and without a guess from floats."""
 
+from operator import mul
+
 import mpmath
 from flint import fmpq
 from hypothesis import given
@@ -39,3 +41,14 @@ def test_a_guess_that_floats_get_wrong_is_put_right():
     tiny = MP.mpf(10) ** -30
     problem = program([[-tiny, 1, 0, 0], [1, 0, 1, 0], [-1, 0, 0, 1]], [], [], MP.mpf)
     assert lemke.minimise(problem, MP.convert, tiny**2, guessing=True).point == [tiny, 0, 1]
+
+
+def test_a_guess_must_meet_its_own_equations_where_points_nearly_coincide():
+    e = MP.mpf(10) ** -7
+    features = [[2 + e, 1, e - 2, e - 1], [2 + e, -1, 2 + e, e], [-2, 0, e, -2]]
+    x = [Polynomial([((k,), MP.one)]) for k in (1, 2, 3, 4)]
+    sums = [Polynomial.total(map(mul, x, feature)) for feature in features]
+    cost = Polynomial.total(each * each * 500_000 for each in sums) - Polynomial.total(x)
+    problem = Problem(4, cost, [(row, False) for row in (*x, *(1 + each * -1 for each in x))])
+    plain, guessed = (lemke.minimise(problem, MP.convert, MP.mpf(10) ** -65, g) for g in (0, 1))
+    assert abs(cost.at(plain.point) - cost.at(guessed.point)) < 1e-50

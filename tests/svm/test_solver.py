@@ -187,14 +187,3 @@ def test_a_q_that_slack_makes_tiny_claims_only_its_own_digits(digits, size):
 
 def test_few_digits_keep_the_light_support_vectors():
     assert verify.dual_svm([[1, 0], [0, 100]], [0, 1], "linear", digits=1).support == [0, 1]
-
-
-@pytest.mark.parametrize("C", [None, 2])
-def test_a_few_digits_are_certified_in_floats_alone(C, monkeypatch):
-    X, y = clusters(60, 3, gap=2)
-    exact = verify.dual_svm(X, y, "rbf:gamma=1", C).enclosure
-    monkeypatch.setattr(solver, "refined", None)
-    found = verify.dual_svm(X, y, "rbf:gamma=1", C, digits=6)
-    low, high = found.enclosure
-    assert (found.status, found.digits, found.note) == ("optimal", 6, "")
-    assert low <= exact[0] and exact[1] <= high <= low * (1 + Fraction(1, 10**6))

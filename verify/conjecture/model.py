@@ -243,10 +243,11 @@ class Conjecture:
             f"α{str(k).translate(SUBSCRIPTS)}{'[t]' * x.kernel.is_indexed} solves {x}"
             for k, x in enumerate(self.trainings, 1)
         ]
-        assumed = [*self.conditions, *(f"{a} ⪯ {b}" for a, b in self.orders), *self.hypotheses]
+        stated = [*self.conditions, *(f"{a} ⪯ {b}" for a, b in self.orders), *self.hypotheses]
+        assumed = [str(x).replace(")[t]", ")") for x in stated]  # q(K[t]) shows its index already
         return [
             f"For {' and '.join(over)}{', provided that these optima exist' * bool(optima)}.",
-            *[f"Here {'; '.join([*optima, *map(str, assumed)])}."] * bool(optima or assumed),
+            *[f"Here {'; '.join([*optima, *assumed])}."] * bool(optima or assumed),
         ]
 
     def as_typed(self, parameter: Variable) -> str:

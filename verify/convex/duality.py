@@ -16,10 +16,15 @@ from ..notation.arrays import indices_for, integer, real, term_of, variable_of, 
 from ..notation.structure import as_equation, atoms_of, subterms
 from ..tactics.facts import Fact, Given
 from ..tactics.lemma import Lemma
+from ..tactics.residual import Stuck
 from ..tactics.statement import Deferred
 from ..tactics.steps import derive, fix, have, know, suppose
 from .conditions import DerivedDual
 from .program import Indexed, PointOf, QuadraticProgram, Solution, negated, replacing, scaled
+
+NOT_CONVEX = (
+    "The program is not known to be convex. Its `given=` can say what makes it so, such as C > 0."
+)
 
 
 class Program(QuadraticProgram):
@@ -56,7 +61,11 @@ class Duality(DerivedDual):
         def proof() -> None:
             for why, line in lines().items():
                 _cancel_in_sums(line)
-                have(line, why=why)
+                try:
+                    have(line, why=why)
+                except Stuck as stuck:
+                    stuck.hint = NOT_CONVEX if why == "convexity" else ""
+                    raise
 
         return self._lemma("the Lagrangian's expansion", [], lambda: And(*lines().values()), proof)
 

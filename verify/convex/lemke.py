@@ -76,8 +76,9 @@ def _on_guessed_support(
     solved = _mixed_complementary(equations, list(range(len(support))), number, tolerance)
     values = dict(zip(support, solved or (), strict=False))
     z = [values.get(i, number(0)) for i in range(len(system))]
-    signed = (values.get(i) or _affine(row, z) for i, row in enumerate(system) if i not in free)
-    return z if solved and all(x >= -tolerance for x in signed) else None
+    slacks = [_affine(row, z) for row in system]
+    errors = (w if i in free else min(x, w) for i, (x, w) in enumerate(zip(z, slacks, strict=True)))
+    return z if solved and all(abs(error) <= tolerance for error in errors) else None
 
 
 def _mixed_complementary(

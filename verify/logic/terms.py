@@ -52,6 +52,7 @@ def as_term(value: Any) -> Term:
     if hasattr(value, "free_symbols"):
         return as_term(_notation("sympy_import").from_sympy(value))
     hints = {float: "; write 1/3 as Rational(1, 3)", bool: "; write a == b as Eq(a, b)"}
+    hints[bool] += ", and a != b as Not(Eq(a, b))"
     raise Rejected(f"{value!r} is not a term or an exact rational{hints.get(type(value), '')}")
 
 
@@ -91,7 +92,7 @@ class Term:
         return self.rank
 
     def __bool__(self) -> NoReturn:
-        raise Rejected("a term has no Python truth value; write And(p, q), not `p and q`")
+        raise Rejected("a term has no Python truth value; for `and` and `max`, write And and Max")
 
     # fmt: off
     _op_priority = 100  # so that SymPy leaves arithmetic with a term to the term
@@ -232,7 +233,9 @@ class Power(Term):
     """An integer power. The axioms say nothing of negative exponents."""
 
     def infer_sort(self) -> Sort:
-        self.expect(self.args, (REAL, INTEGER))
+        self.expect(self.args, (REAL, REAL))
+        if self.second.sort != INTEGER:
+            raise Rejected("an exponent is an integer; for another, write Sqrt or real_power")
         if not isinstance(self.second, Number):
             return REAL  # 2^k is not an integer at k = -1
         if self.second.value < 0:

@@ -217,10 +217,13 @@ class Array:
     def __truediv__(self, scalar: Any) -> Array:
         return entrywise(self.shape, lambda *at: self[at] / scalar, self, scalar)
 
-    def __matmul__(self, vector: Array) -> Array:
+    def __matmul__(self, other: Array) -> Array:
         if len(self.shape) != 2:
             raise Rejected("write the dot product as u.T @ v")
-        return entrywise(self.shape[:1], lambda row: dot(self[row], vector), self, vector)
+        if len(other.shape) == 2:
+            shape, columns = (self.shape[0], other.shape[1]), other.T
+            return entrywise(shape, lambda i, j: dot(self[i], columns[j]), self, other)
+        return entrywise(self.shape[:1], lambda row: dot(self[row], other), self, other)
 
     def __ge__(self, other: Any) -> Term:
         return self.entries_satisfy(lambda mine, theirs: mine >= theirs, other)
@@ -238,9 +241,11 @@ class Array:
         return formula
 
     @property
-    def T(self) -> RowVector:
-        """The vector as a row, for `u.T @ v` and `u.T @ K @ v`."""
-        return RowVector(self)
+    def T(self) -> Any:
+        """A matrix's transpose; or a vector as a row, for `u.T @ v` and `u.T @ K @ v`."""
+        if len(self.shape) != 2:
+            return RowVector(self)
+        return entrywise(self.shape[::-1], lambda i, j: self[j, i], self)
 
     def _shape_with(self, other: Array) -> tuple[Term, ...]:
         if list(map(variable_of, getattr(other, "shape", ()))) != list(
@@ -262,9 +267,13 @@ class RowVector:
     matrix: Array | None = None
 
     def __matmul__(self, other: Array) -> Any:
-        if self.matrix is not None:
-            return form(self.vector, self.matrix, other)
-        return RowVector(self.vector, other) if len(other.shape) == 2 else dot(self.vector, other)
+        if len(other.shape) == 2:
+            return RowVector(self.vector, other if self.matrix is None else self.matrix @ other)
+        if self.matrix is None:
+            return dot(self.vector, other)
+        if len(set(map(variable_of, self.matrix.shape))) > 1:
+            return dot(self.vector, self.matrix @ other)
+        return form(self.vector, self.matrix, other)
 
 
 class Definition:
@@ -297,7 +306,7 @@ class Definition:
     def bind(self, arguments: Sequence[Operand]) -> dict[Any, Term]:
         """The value of each parameter and each size, given the arguments."""
         if len(arguments) != len(self.parameters):
-            raise Rejected(f"{self.abbreviation.notation} takes {len(self.parameters)} arguments")
+            raise Rejected(f"{self._general} takes {len(self.parameters)} arguments")
         pairs = list(zip(self.parameters, map(received, arguments), strict=True))
         values: dict[Any, Term] = {term_of(mine): term_of(given) for mine, given in pairs}
         for mine, given in pairs:
@@ -308,8 +317,17 @@ class Definition:
                 if isinstance(size, Variable)
             )
             if not fit:
-                raise Rejected(f"the shapes given to {self.abbreviation.notation} do not fit")
+                shapes = (" × ".join(map(str, getattr(x, "shape", ()))) for _, x in pairs)
+                sizes = " and ".join(each_one or "a number" for each_one in shapes)
+                raise Rejected(f"the shapes given to {self._general} do not fit: they are {sizes}")
         return values
+
+    @property
+    def _general(self) -> str:
+        """Its notation, with its own parameters."""
+        return re.sub(
+            r"{(\d+)}", lambda at: str(self.variables[int(at[1])]), self.abbreviation.notation
+        )
 
     def __call__(self, *arguments: Operand) -> Any:
         values = self.bind(arguments)

@@ -1,10 +1,22 @@
 """Writing sums back as 𝟏ᵀv, uᵀv, ‖v‖² and uᵀKv. SymPy knows none of our abbreviations."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..logic.substitution import call, index_for
-from ..logic.terms import Abbreviation, Lambda, Mul, Number, Power, Sum, Term, Variable
+from ..logic.terms import (
+    Abbreviation,
+    Inverse,
+    Lambda,
+    Mul,
+    Number,
+    Power,
+    Sqrt,
+    Sum,
+    Term,
+    Variable,
+)
 from .abbreviations import squared_norm, total
 from .arrays import dot, form, tabulate
 from .printer import is_whole_array
@@ -37,6 +49,25 @@ def factors_of(term: Term) -> Iterator[Term]:
             yield from factors_of(factor)
     else:
         yield term
+
+
+def with_roots_squared(term: Term) -> Term:
+    """For showing: in each product that has a root twice, √x·√x as x, and one line under it all."""
+    if not term.args or isinstance(term, Abbreviation):
+        return term
+    term = type(term)(*map(with_roots_squared, term.args))
+    above = Counter(x for x in factors_of(term) if not isinstance(x, Inverse))
+    below = Counter(x.first for x in factors_of(term) if isinstance(x, Inverse))
+    if not any(isinstance(x, Sqrt) and k > 1 for x, k in (*above.items(), *below.items())):
+        return term
+
+    def powers(counts: Counter[Term]) -> Iterator[Term]:
+        for x, k in counts.items():
+            pairs = [(x.first, k // 2), (x, k % 2)] if isinstance(x, Sqrt) else [(x, k)]
+            yield from (base if power == 1 else base**power for base, power in pairs if power)
+
+    divisor = [Inverse(product_of(ONE, powers(below)))] if below else []
+    return product_of(ONE, [*powers(above), *divisor])
 
 
 def _folded_sum(term: Term) -> list[Term]:

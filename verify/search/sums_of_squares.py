@@ -82,7 +82,7 @@ class Relaxation:
         self.blocks = []
         for members in support.blocks:
             block = self.system.semidefinite(len(members))
-            sizes = [_power_of_ten(log10(self._size(x.times(x)) / self.unit) / -2) for x in members]
+            sizes = [_power_of_ten(_log(self._size(x.times(x)) / self.unit) / -2) for x in members]
             weights = [
                 [x * (s * t) for x, t in zip(row, sizes, strict=True)]
                 for row, s in zip(block, sizes, strict=True)

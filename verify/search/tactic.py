@@ -13,7 +13,8 @@ from functools import partial
 
 from ..library.inner_products import null_vector
 from ..library.reals import from_squares
-from ..logic.normal import normal, normal_difference
+from ..logic import axioms
+from ..logic.normal import normal, normal_difference, normalise
 from ..logic.polynomial import Polynomial
 from ..logic.rules import Theorem, assume, combine
 from ..logic.substitution import substitute, unfold
@@ -30,15 +31,27 @@ from ..logic.terms import (
     Max,
     Mul,
     Not,
+    Power,
     Rejected,
     Sqrt,
+    Sum,
     Term,
     Variable,
 )
+from ..notation.folding import with_roots_squared
 from ..notation.lines import Line
 from ..notation.structure import atoms_of, subterms, written_out
 from ..tactics.denominators import cleared, divides_by_a_sum, inverses_in
-from ..tactics.derived import ONE, absurd, by_contradiction, denied, opposite, stated_as, use
+from ..tactics.derived import (
+    ONE,
+    absurd,
+    by_contradiction,
+    denied,
+    difference,
+    opposite,
+    stated_as,
+    use,
+)
 from ..tactics.facts import Fact
 from ..tactics.goals import at_index, prove
 from ..tactics.linear_arithmetic import columns_of, linear_arithmetic
@@ -53,6 +66,7 @@ from .means import means, ratios_for
 from .problem import SearchProblem
 from .relation import Summand
 from .ring import Elimination
+from .setting import atoms_within
 
 MAX_CASES, MAX_SQUARINGS = 200, 2
 MAX_INSTANCES = 6  # indices at which each "for each" is used
@@ -66,6 +80,7 @@ def search(goal: Term, scope: Scope, efforts: Sequence[int]) -> tuple[Theorem, l
 
     def body() -> None:
         _instantiate(goal)
+        _relate_successors(goal)
         found.append(_proved(goal, efforts))
 
     with suppress(NoProof, Rejected):
@@ -90,6 +105,24 @@ def _instantiate(goal: Term) -> None:
         for theorem in scope.ranged:
             with suppress(Stuck):
                 know(Fact(at_index(theorem, at, scope)))
+
+
+def _relate_successors(goal: Term) -> None:
+    """Know x^(k + 1) = x·x^k, and a sum up to k + 1 from that up to k, where both sides occur."""
+    relations = [goal, *(x.formula for x in current().scope.relations)]
+    atoms = [
+        x for x in atoms_within(list(map(difference, relations))) if isinstance(x, Power | Sum)
+    ]
+    for atom in atoms:
+        *rest, last = atom.args
+        if type(atom)(*rest, before := normalise(last - 1)) in atoms:
+            with suppress(Stuck):
+                step = (
+                    Fact(axioms.next_power)(*rest, before)
+                    if isinstance(atom, Power)
+                    else Fact(axioms.split_sum)(*rest, before, last)
+                )
+                know(step)
 
 
 def _proved(goal: Term, efforts: Sequence[int], attained: Mapping[Term, Variable] = {}) -> Theorem:
@@ -226,7 +259,7 @@ class Attempt:
         state, problem = current(), self.problem
         for summand in summands:
             formula, weight = (
-                substitute(x, problem.names.meanings)
+                substitute(with_roots_squared(x), problem.names.meanings)
                 for x in (summand.fact.formula, summand.weight)
             )
             words = list(dict.fromkeys(summand.fact.names))

@@ -28,7 +28,6 @@ from .solution import UNKNOWN, CertifiedSolve, SolveStatus
 MAX_SUPPORT = 4000  # beyond this the block of balls would take gigabytes
 MAX_EXTRA_BITS = 4096
 DOUBLE_DIGITS = 15
-FLOAT_DIGITS = 8  # up to which floats, with a bound on their rounding, are tried before balls
 OBJECTIVE_DIGITS = 4  # what floats alone must certify of ‖α‖₁, if no digits are asked for
 TOO_MANY = "there are more than {:,} support vectors"
 FEWEST_DIGITS = 2  # a rounded Gram matrix that supports fewer is undecided
@@ -134,14 +133,10 @@ class Solver:
 
     def _certify(self, digits: int) -> None:
         """Raise the precision until an enclosure has these digits, and make that one the best."""
-        if self.may_use_floats or digits <= FLOAT_DIGITS:
+        if self.may_use_floats:
             with working_precision(self.bits):
                 self._enclose_the_point(most_in_balls=0)
-            self.floats_sufficed = (
-                has_digits(self.found[-1].l1, OBJECTIVE_DIGITS)
-                if self.may_use_floats
-                else self.found[-1].is_within(digits + bool(self.gram))
-            )
+            self.floats_sufficed = has_digits(self.found[-1].l1, OBJECTIVE_DIGITS)
         if not self.floats_sufficed and len(self.point.support) > MAX_SUPPORT:
             raise Stopped(TOO_MANY.format(MAX_SUPPORT))
         while not self.floats_sufficed and not self._attempt(digits):

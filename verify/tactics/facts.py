@@ -24,6 +24,7 @@ from ..logic.terms import (
     Term,
     Variable,
     as_term,
+    fits,
 )
 from ..notation.arrays import Operand, received, symbol_name, variable_of
 from ..notation.assumptions import separated
@@ -71,6 +72,11 @@ class Fact:
         for variable in variables:
             if variable not in values:
                 values[variable] = terms.pop(0) if terms else variable
+            if not fits(values[variable].sort, variable.sort):
+                order = ", ".join(x.name for x in variables)
+                raise Rejected(
+                    f"{variable.name} cannot be {values[variable]}; the fact's variables are {order}"
+                )
             theorem = rules.specialise(theorem, values[variable])
         while True:
             formula = theorem.formula
@@ -175,7 +181,7 @@ def stated(formula: object, known: Sequence[Term]) -> Term:
 def _read_off(
     premises: list[Term], facts: list[Term], holes: set[Variable], found: dict[Variable, Term]
 ) -> None:
-    """Pair each fact that is a abbreviation with the next premise that is the same abbreviation."""
+    """Pair each fact that is an abbreviation with the next premise that is the same abbreviation."""
     waiting = list(premises)
     for fact in filter(is_abbreviated, facts):
         for position, premise in enumerate(waiting):

@@ -12,11 +12,12 @@ from .nonlinear_arithmetic import numeric_parts
 
 
 class Stuck(Rejected):
-    """No proof of `goal` was found. `line` is the author's line that needed it."""
+    """No proof of `goal` was found. `line` is the author's line that needed it, and `hint` may help."""
 
     def __init__(self, goal: Term, given: Sequence[Theorem]) -> None:
         self.goal, self.given = goal, [head_form(fact.formula) for fact in given]
         self.line: Term | None = None
+        self.hint = ""
 
     def __str__(self) -> str:
         lines = [f"cannot show  {text(self.goal)}"]
@@ -25,7 +26,7 @@ class Stuck(Rejected):
         if isinstance(self.goal, Relation):
             need = "zero" if isinstance(self.goal, Eq) else "nonnegative"
             lines.append(f"residual     {text(self.residual())}  (not known to be {need})")
-        return "\n".join(lines)
+        return "\n".join(filter(None, [*lines, self.hint]))
 
     def residual(self) -> Term:
         """The right side less the left, after each named fact has cancelled what it can."""

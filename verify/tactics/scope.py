@@ -89,8 +89,8 @@ class Scope:
 
     def _copy(self) -> Scope:
         """More facts may improve a sign, so only the strict ones are kept."""
-        signs = {x: s for x, s in self.signs.items() if s and isinstance(s.formula, Lt)}
-        return replace(self, signs=signs, proofs=self.proofs.copy())
+        strict = ((x, s) for x, s in self.signs.items() if s and isinstance(s.formula, Lt))
+        return replace(self, signs=dict(strict), proofs=self.proofs.copy())
 
     def _learn(self, theorem: Theorem) -> None:
         self.known += (theorem,)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -42,7 +42,14 @@ Facts = Fact | Sequence[Fact]
 
 
 def _listed(facts: Facts) -> list[Fact]:
-    return [facts] if isinstance(facts, Fact) else list(facts)
+    listed = list(facts) if isinstance(facts, Iterable) and not isinstance(facts, Fact) else [facts]
+    for other in (each for each in listed if not isinstance(each, Fact)):
+        kind = "formula" if isinstance(other, Term) else type(other).__name__
+        raise Rejected(
+            f"this {kind} is not a fact. Give a Hypothesis, a line that `have` returned, a lemma, "
+            "or a claim's part, which is the function that `proves` decorated"
+        )
+    return listed
 
 
 def _line(formula: Operand) -> Term:
@@ -243,7 +250,11 @@ def induction(k: Variable, claim: Term, start: Term | int = 0, base: Facts = ())
     """
     k, claim, start = variable_of(k), _line(claim), _line(start)
     scope, predicate = current().scope, Lambda(k, claim)
-    first, premise = _proved(call(predicate, start), base, ()), And(start <= k, claim)
+    try:
+        first, premise = _proved(call(predicate, start), base, ()), And(start <= k, claim)
+    except Stuck as stuck:
+        stuck.hint = f"This is the first case, {k} = {start}; `start=` and `base=` are for it."
+        raise
 
     def conclude(_: Theorem) -> Theorem:
         step = rules.discharge(premise, prove(call(predicate, k + 1), current().scope))
@@ -267,4 +278,8 @@ def by_cases(*cases: Fact) -> Fact:
         condition = case.formula.first
         falsehood = use(rules.assume(Not(goal)), use(case.theorem, rules.assume(condition)))
         excluded.append(rules.discharge(condition, falsehood))
-    return _keep(by_contradiction(goal, prove(FALSE, current().scope, excluded)))
+    try:
+        return _keep(by_contradiction(goal, prove(FALSE, current().scope, excluded)))
+    except Stuck as stuck:
+        conditions = " or ".join(str(case.formula.first) for case in cases)
+        raise Rejected(f"the cases may leave something out: cannot show {conditions}") from stuck
