@@ -44,11 +44,18 @@ def test_a_guess_that_floats_get_wrong_is_put_right():
 
 
 def test_a_guess_must_meet_its_own_equations_where_points_nearly_coincide():
-    e = MP.mpf(10) ** -7
-    features = [[2 + e, 1, e - 2, e - 1], [2 + e, -1, 2 + e, e], [-2, 0, e, -2]]
-    x = [Polynomial([((k,), MP.one)]) for k in (1, 2, 3, 4)]
-    sums = [Polynomial.total(map(mul, x, feature)) for feature in features]
-    cost = Polynomial.total(each * each * 500_000 for each in sums) - Polynomial.total(x)
-    problem = Problem(4, cost, [(row, False) for row in (*x, *(1 + each * -1 for each in x))])
+    e = fmpq(1, 10**7)
+    points = [[2 + e, 2 + e, -2], [1, -1, 0], [e - 2, 2 + e, e], [e - 1, e, -2]]
+    x = [Polynomial([((k,), fmpq(1))]) for k in (1, 2, 3, 4)]
+    sums = [Polynomial.total(map(mul, x, feature)) for feature in zip(*points, strict=True)]
+    exact = Polynomial.total(each * each * 500_000 for each in sums) - Polynomial.total(x)
+    cost, *rows = (
+        Polynomial(
+            (monomial, MP.mpf(int(c.numerator)) / int(c.denominator))
+            for monomial, c in each.items()
+        )
+        for each in (exact, *x, *(1 + each * -1 for each in x))
+    )
+    problem = Problem(4, cost, [(row, False) for row in rows])
     plain, guessed = (lemke.minimise(problem, MP.convert, MP.mpf(10) ** -65, g) for g in (0, 1))
-    assert abs(cost.at(plain.point) - cost.at(guessed.point)) < 1e-50
+    assert max(abs(a - b) for a, b in zip(plain.point, guessed.point, strict=True)) < 1e-40
