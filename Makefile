@@ -35,4 +35,5 @@ lowest: .venv-lowest/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m compileall -q verify proofs
 	touch $@

@@ -32,20 +32,16 @@ from .theorem_3 import one_more_m, sum_factor, theorem_3
 own_labels, betas = array("y_S", n), array("beta", m, n)
 Ks = tabulate({t: m}, gram(phi[t], own_labels))
 K_sum = summation(t, m, Ks[t])
-base, combined = (
-    hard_margin.solution(Ks[t], betas[t]),
-    hard_margin.solution(K_sum, array("beta_Sigma", n)),
-)
+base = hard_margin.solution(Ks[t], betas[t])
+combined = hard_margin.solution(K_sum, array("beta_Sigma", n))
 labelled = Hypothesis(each(i, n, Eq(own_labels[i] ** 2, 1)), "each label is ±1")
 OWN_SOLUTIONS = [labelled, base.for_each(t, m), combined]
 FOR_THE_BALL = [SAMPLE, OWN_SOLUTIONS, in_ball(combined.q), predicts(w)]
 
 growth = real_power(m, 1 - log2(Rational(3, 2)))
 sum_of_traces, sum_of_q = summation(t, m, trace(Ks[t])), summation(t, m, base.q)
-under_the_root, small_radius = (
-    3 * sum_factor * sum_of_traces * sum_of_q,
-    combined.q <= 3 * sum_factor * sum_of_q,
-)
+under_the_root = 3 * sum_factor * sum_of_traces * sum_of_q
+small_radius = combined.q <= 3 * sum_factor * sum_of_q
 first_bound, second_bound = Sqrt(under_the_root) / n, B * R / Sqrt(n) * Sqrt(3 * growth)
 with_labels = tabulate({s: N, t: m}, summation(i, n, sigma[s, i] * own_labels[i] * phi[t, i]))
 SHORTHANDS = [
@@ -109,10 +105,8 @@ def main_display() -> None:
         derive(fit <= Sqrt(combined.q) * length)
 
     terms = summation(i, n, summation(j, n, sigma[s, i] * sigma[s, j] * K_sum[i, j]))
-    squares, diagonal = (
-        summation(i, n, sigma[s, i] ** 2 * K_sum[i, i]),
-        summation(i, n, K_sum[i, i]),
-    )
+    squares = summation(i, n, sigma[s, i] ** 2 * K_sum[i, i])
+    diagonal = summation(i, n, K_sum[i, i])
     with fix(s, N):
         derive(terms >= 0, by=derive(spread >= 0))
     with fix(s, N) as ones, fix(i, n):
@@ -164,10 +158,8 @@ def last_display() -> None:
     """Its first line is theorem-4-trace. These are the lines after that."""
     about_the_sample()
     most_trace, most_q = summation(t, m, n * R**2), summation(t, m, B**2)
-    trace_sum, q_sum = (
-        derive(Eq(most_trace, m * n * R**2), by=count(m) * (n * R**2)),
-        derive(Eq(most_q, m * B**2), by=count(m) * B**2),
-    )
+    trace_sum = derive(Eq(most_trace, m * n * R**2), by=count(m) * (n * R**2))
+    q_sum = derive(Eq(most_q, m * B**2), by=count(m) * B**2)
     small_traces = derive(
         sum_of_traces <= most_trace, by=[classes.traces_at_most(phi, R), trace_sum]
     )
@@ -175,10 +167,8 @@ def last_display() -> None:
         small_traces * (3 * sum_factor * sum_of_q),
         small_q[1].summed() * (3 * sum_factor * most_trace),
     ]
-    bounded, counted = (
-        3 * sum_factor * most_trace * most_q,
-        3 * sum_factor * (m * n * R**2) * (m * B**2),
-    )
+    bounded = 3 * sum_factor * most_trace * most_q
+    counted = 3 * sum_factor * (m * n * R**2) * (m * B**2)
     factors = [
         one_more_m(m) * m,
         exps.one_more_factor(m, -log2(Rational(3, 2)), 1 - log2(Rational(3, 2))),

@@ -112,10 +112,8 @@ def _first_display() -> Term:
     zeroed = summation(t, m, power(P[s, t] * w_norm, conjugate))
     with fix(t, m) as outside:
         know(powers.mark_outside(P[s, t], w_norm, conjugate))
-    masking, masked = (
-        powers.of_equals(zeroed, marked_shares, 1 / conjugate, outside),
-        power(zeroed, 1 / conjugate),
-    )
+    masking = powers.of_equals(zeroed, marked_shares, 1 / conjugate, outside)
+    masked = power(zeroed, 1 / conjugate)
     (
         calc(fit)
         .eq(by_features, rewriting=subset_values(s))
@@ -145,10 +143,8 @@ def _first_factor() -> None:
     roots = summation(t, m, P[s, t] * w_norm)
     with fix(t, m) as undone:
         know(powers.undone(w_norm, conjugate) * P[s, t])
-    cancelled, mean_share = (
-        derive(Eq(size / size, 1)),
-        summation(t, m, P[s, t] * (shares[t] / size)),
-    )
+    cancelled = derive(Eq(size / size, 1))
+    mean_share = summation(t, m, P[s, t] * (shares[t] / size))
     forms = summation(t, m, P[s, t] * (alpha_sum[s].T @ Ks[s, t] @ alpha_sum[s]))
     by_theorem_3 = size * (3 * real_power(size, -RATE) * B**2)
     one_more = exps.one_more_factor(size, -RATE, 1 - RATE) * B**2
@@ -219,11 +215,9 @@ def _second_factor() -> Term:
             )
         )
 
-    traced, counted, scale = (
-        summation(t, m, of_trace),
-        summation(t, m, most**p),
-        real_power(m, 1 / r),
-    )
+    traced = summation(t, m, of_trace)
+    counted = summation(t, m, most**p)
+    scale = real_power(m, 1 / r)
     apart = R * scale * Sqrt(ETA * p * n)
     last = R * Sqrt(Exp(1) * ETA * p * n)
     derive(Eq((scale * Sqrt(most)) ** 2, apart**2))

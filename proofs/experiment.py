@@ -53,9 +53,8 @@ class Experiment:
         self.curves = [self._curves(x, None if k else digits) for k, x in enumerate(self.orders)]
         logs = np.log(np.array(self.curves, float))
         log_m = np.log(np.arange(1, len(KERNELS) + 1))
-        self.slopes = np.array(
-            [np.polyfit(log_m, each, 1)[0] for each in logs]
-        )  # by order and curve
+        # By order and curve.
+        self.slopes = np.array([np.polyfit(log_m, each, 1)[0] for each in logs])
 
     def _solve(self, kernels: Sequence[str], digits: int | None) -> CertifiedSolve:
         if (key := frozenset(kernels)) not in self.solved:

@@ -47,10 +47,8 @@ def from_kkt() -> None:
     """An optimum of the true dual meets these conditions, by kkt-slack-necessary."""
     stationarity = conditions()[PRINTED["Stationarity 1"]]
     slackness = conditions()[PRINTED["Complementary Slackness 1"]]
-    w, row = (
-        summation(j, n, alpha[j] * y[j] * phi[j]),
-        summation(j, n, alpha[i] * alpha[j] * K[i, j]),
-    )
+    w = summation(j, n, alpha[j] * y[j] * phi[j])
+    row = summation(j, n, alpha[i] * alpha[j] * K[i, j])
     with fix(i, n) as every:
         last = have(
             Eq(0, alpha[i] * (1 - xi[i] - margin)), by=slackness, why="Complementary Slackness 1"

@@ -65,10 +65,8 @@ h = tabulate({s: N, i: n}, ALONG * B * R * sigma[best, block])
 psi, y = tabulate({t: m, j: n}, listed([1 / B, 0])), tabulate({j: n}, 1)
 weights, marks = tabulate({j: n}, B**2 / n), unit(m, best)
 member = SUBSETS.member(h[s], phi, B, psi, y, marks, tabulate({t: m}, weights), weights)
-within_radius, complexity = (
-    each(t, m, each(i, n, squared_norm(phi[t, i]) <= R**2)),
-    mean(sigma[s].T @ h[s] / n),
-)
+within_radius = each(t, m, each(i, n, squared_norm(phi[t, i]) <= R**2))
+complexity = mean(sigma[s].T @ h[s] / n)
 near = each(t, m, each(j, n, squared_norm(psi[t, j]) <= R**2))
 K, on_the_sample = gram(psi[t], y), gram(phi[t], y)
 for_theorem_5 = And(within_radius, near, each(t, m, bounded_by(on_the_sample, B**2)))

@@ -106,6 +106,8 @@ def test_operators_build_what_is_typed():
         t.Mul(2, t.Inverse(y)),
     ]
     assert [x**2, 2**i] == [t.Power(x, 2), t.Power(2, i)]
+    with pytest.raises(t.Rejected, match="write Sqrt"):
+        _ = x**x
     assert [x <= y, x < y, x >= y, x > y] == [t.Le(x, y), t.Lt(x, y), t.Le(y, x), t.Lt(y, x)]
     assert t.Not(p) == t.Implies(p, t.Le(1, 0))
     assert t.forall([x, y], p) == t.Forall(t.Lambda(x, t.Forall(t.Lambda(y, p))))

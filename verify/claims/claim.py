@@ -69,14 +69,10 @@ class Part(Lemma):
         if unknown := trials.keys() - Trials.__optional_keys__:
             raise TypeError(f"there is no option {', '.join(unknown)}")
         self.claim, self.title, self.offered_as, self.source = claim, title, Verdict.PROVED, ""
-        self.examples, self.at_most = (
-            trials.get("examples", ()),
-            {variable_of(x): cap for x, cap in trials.get("at_most", {}).items()},
-        )
-        self.attained_at, self.stated_as = (
-            trials.get("attained_at"),
-            list(trials.get("stated_as", ())),
-        )
+        self.examples = trials.get("examples", ())
+        self.at_most = {variable_of(x): cap for x, cap in trials.get("at_most", {}).items()}
+        self.attained_at = trials.get("attained_at")
+        self.stated_as = list(trials.get("stated_as", ()))
         self.is_searched = False  # is a proof to be searched for, if it has none?
         self.tabulated: Callable[[], Mapping[str, Example]] = dict
 

@@ -126,10 +126,8 @@ class Run:
             result.lemmas += derivations_behind(lines, state.lemmas.values())
 
     def _gather_parts(self, claim: Claim, result: Result) -> None:
-        step, parts = (
-            partial(self._step, result.notes),
-            [Evidence(x, result.notes) for x in claim.parts],
-        )
+        step = partial(self._step, result.notes)
+        parts = [Evidence(x, result.notes) for x in claim.parts]
         for each in parts:
             step("the proof", each.run_proof)
             self._note_lemmas(result, each.notes.lines, each.state)

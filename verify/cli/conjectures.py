@@ -9,7 +9,6 @@ from collections.abc import Callable
 from ..claims.paper import Paper
 from ..conjecture import answers
 from ..errors import printable
-from ..report import folder
 from ..results.notes import ReportNotes
 from .console import print_json, progress
 
@@ -26,14 +25,14 @@ def best(options: Namespace) -> int:
 
 def _answer(ask: Callable[..., answers.Answer], options: Namespace) -> int:
     if options.out:
+        from ..report import folder, pages  # only then are they worth the time to import
+
         folder.check_writable(options.out, folder.CLAIMS)
     with progress(options) as say:
         answer = ask(
             options.inequality, time_limit=options.time_limit, brief=not options.out, say=say
         )
     if options.out:
-        from ..report import pages  # only then is it worth the time to import
-
         again = f"python -m verify {ask.__name__} {shlex.quote(answer.conjecture.text)}"
         about = ReportNotes(answer.conjecture.text, again, glossary=Paper("", []).load_glossary())
         pages.save(options.out, folder.CLAIMS, answer.results, about)

@@ -265,10 +265,8 @@ def best(
         claims.append(Claim("unbounded", f"No constant works: {conjecture.text}"))
         claims[-1].includes("", found.family.lemma)
     if found.proof and found.proved is not None:
-        bound, title = (
-            conjecture.with_constant(found.proved),
-            f"At c = {found.proved}: {conjecture.text}",
-        )
+        bound = conjecture.with_constant(found.proved)
+        title = f"At c = {found.proved}: {conjecture.text}"
         claims.append(_claim("bound", title, bound, found.proof, _simple_example(bound)))
     if found.extremal:
         conjecture = conjecture.with_constant(found.attained)
@@ -322,8 +320,6 @@ def _claim(
 ) -> Claim:
     claim, statement = Claim(name, title), conjecture.statement
     part = claim.conjectures(given=statement.given, shows=statement.shows, examples=examples)
-    part.body, part.is_searched = (
-        proof.as_body if proof else None,
-        False,
-    )  # the search has been made
+    part.body = proof.as_body if proof else None
+    part.is_searched = False  # the search has been made
     return claim

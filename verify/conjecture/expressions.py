@@ -35,9 +35,8 @@ class ExpressionReader(ConjectureText, ABC):
         super().__init__(source)
         self.with_constant = with_constant
         self.quantities: dict[Quantity, None] = {}
-        self.assumed: dict[
-            Term, None
-        ] = {}  # what makes its weights, roots and quotients meaningful
+        # What makes its weights, roots and quotients meaningful.
+        self.assumed: dict[Term, None] = {}
         self.in_family = False  # inside the sum, max or min that K[t] runs in
 
     @abstractmethod

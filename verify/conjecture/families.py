@@ -71,10 +71,8 @@ def closed_form_family(
         K = sum(
             (to_sympy(weight) * kernels[name] for name, weight in training.kernel.weights), zero
         )
-        support, alpha = (
-            [i for i, x in enumerate(sample.alpha(training)) if x],
-            sympy.zeros(size, 1),
-        )
+        support = [i for i, x in enumerate(sample.alpha(training)) if x]
+        alpha = sympy.zeros(size, 1)
         ridge = 0 if training.C is None else 1 / to_sympy(training.C)
         block = (K + sympy.eye(size) * ridge).extract(support, support)
         for i, weight in zip(support, block.solve(sympy.ones(len(support), 1)), strict=True):

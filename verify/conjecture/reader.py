@@ -141,9 +141,10 @@ class _Reader(QuantityReader):
                 if isinstance(sign, ast.Lt | ast.Gt):
                     self.fail(node, "matrices are compared by <=, >= or ==")
                 pair = self.kernel_sum(left, 0), self.kernel_sum(right, 0)
-                self.orders += [pair] * (not isinstance(sign, ast.GtE)) + [pair[::-1]] * (
-                    not isinstance(sign, ast.LtE)
-                )
+                if not isinstance(sign, ast.GtE):
+                    self.orders.append(pair)
+                if not isinstance(sign, ast.LtE):
+                    self.orders.append(pair[::-1])
             else:
                 found.append(COMPARISONS[type(sign)](self.term(left, 0), self.term(right, 0)))
                 normal(found[-1].first - found[-1].second)

@@ -49,10 +49,8 @@ def equal_kernels(conjecture: Conjecture, size: int = 1) -> Iterator[Candidate]:
     names = conjecture.parameters
     unit = fmpq_mat([[int(i == j) for j in range(size)] for i in range(size)])
     for trial in range(2000 if names else len(MEMBERS)):
-        choose, members = (
-            at_random(random),
-            MEMBERS[trial % len(MEMBERS)] if conjecture.has_family else 1,
-        )
+        choose = at_random(random)
+        members = MEMBERS[trial % len(MEMBERS)] if conjecture.has_family else 1
         parameters = {
             x: choose(NUMBERS) * choose([1, 1, 1, *SCALES[:7]]) if trial else fmpq(1) for x in names
         }
@@ -99,10 +97,8 @@ def drawn(conjecture: Conjecture, size: int, count: int) -> Iterator[Candidate]:
     """Candidates with this many points, at random."""
     random, starts = Random(0), list(islice(equal_kernels(conjecture, size), count))
     for _ in range(count if starts else 0):
-        draws, start = (
-            Draws(at_random(random), SCALES[: random.choice([1, 3, 9])]),
-            random.choice(starts),
-        )
+        draws = Draws(at_random(random), SCALES[: random.choice([1, 3, 9])])
+        start = random.choice(starts)
         labels = [1, *(random.choice([-1, -1, 1]) for _ in range(size - 1))]
         yield replace(
             start,
@@ -142,11 +138,9 @@ def _changed(candidate: Candidate, random: Random) -> Candidate:
     def times(number: fmpq) -> fmpq:
         return _rounded(float(number) * 10 ** random.gauss(0, step))
 
-    matrices, parameters, size = (
-        list(candidate.matrices),
-        dict(candidate.parameters),
-        candidate.size,
-    )
+    matrices = list(candidate.matrices)
+    parameters = dict(candidate.parameters)
+    size = candidate.size
     place = random.randrange(-len(parameters) - 1, len(matrices))
     if place < -1:
         x = list(parameters)[place + 1]
@@ -157,9 +151,9 @@ def _changed(candidate: Candidate, random: Random) -> Candidate:
     if place == -1:
         return candidate.scaled(times(fmpq(1)))
     squares = [(pivot, vector) for _, pivot, vector in ldl(matrices[place].tolist()) or ()]
-    squares += [(fmpq(1, 1000), [fmpq(random.randint(-1, 1)) for _ in range(size)])] * (
-        len(squares) < size and random.random() < 0.2
-    )
+    direction = [fmpq(random.randint(-1, 1)) for _ in range(size)]
+    if len(squares) < size and random.random() < 0.2:  # now and then the rank grows
+        squares.append((fmpq(1, 1000), direction))
     if random.random() < 0.5:
         squares = [(times(pivot), vector) for pivot, vector in squares]
     else:

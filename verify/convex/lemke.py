@@ -75,7 +75,7 @@ def _on_guessed_support(
     equations = [[system[i][j] for j in (*support, -1)] for i in support]
     solved = _mixed_complementary(equations, list(range(len(support))), number, tolerance)
     values = dict(zip(support, solved or (), strict=False))
-    z = [values.get(i, number(0)) for i in range(len(system))]
+    z: list[Scalar] = [values.get(i, number(0)) for i in range(len(system))]
     slacks = [_affine(row, z) for row in system]
     errors = (w if i in free else min(x, w) for i, (x, w) in enumerate(zip(z, slacks, strict=True)))
     return z if solved and all(abs(error) <= tolerance for error in errors) else None

@@ -47,10 +47,8 @@ def evaluate(statement: Statement, scenarios: Sequence[Scenario], seed: int, dig
     for position, (scenario, count) in enumerate(cases):
         random, outcome = Random(f"{seed} {position}"), Outcome.UNMET
         for _ in range(ATTEMPTS):
-            source, before = (
-                FromScenario(statement, scenario, count, random, digits),
-                random.getstate(),
-            )
+            source = FromScenario(statement, scenario, count, random, digits)
+            before = random.getstate()
             with working_precision(mpmath_context(digits).prec):
                 outcome = _outcome(statement, source, tally, solves)
             if outcome not in (Outcome.UNMET, Outcome.NO_OPTIMUM) or random.getstate() == before:

@@ -125,9 +125,8 @@ def kept_labels(
         wanted = {"", *map(class_name, reading.classes)}
         others = Counter(name for name in names if class_name(name) not in wanted)
         rarest = sorted(others, key=others.__getitem__)  # a misspelling is rare
-        listed = ", ".join(f"{spelling[x]} ({others[x]:,})" for x in rarest[:10]) + ", …" * (
-            len(others) > 10
-        )
+        listed = ", ".join(f"{spelling[x]} ({others[x]:,})" for x in rarest[:10])
+        listed += ", …" if len(others) > 10 else ""
         if others:
             names = keep(
                 [k for k, x in enumerate(names) if x not in others],

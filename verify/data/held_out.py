@@ -102,9 +102,8 @@ def _check_classes(table: Cells, labels: np.ndarray, layout: Layout, reading: Re
     """A label that the training file never has may be a misspelling, so its row is not left out."""
     for row, name in zip(table.rows, class_names(table, labels), strict=True):
         if name and name not in layout.classes:
-            advice = "; --no-header applies to both files" * (
-                reading.header is False and row == table.rows[0]
-            )
+            is_first = reading.header is False and row == table.rows[0]
+            advice = "; --no-header applies to both files" if is_first else ""
             raise BadInput(
                 f"row {row} is in the class {name}, which the training file does not have{advice}"
             )

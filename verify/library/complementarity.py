@@ -49,10 +49,8 @@ joined = Definition(
     tabulate({i: last}, beta[i] + unit(last, last)[i] * (x - beta[last])),
 )
 whole = joined(k, beta, x)
-semidefinite, bounded = (
-    Hypothesis(is_psd(last, K_whole)),
-    Hypothesis(is_bounded(last, K_whole, b_whole, V)),
-)
+semidefinite = Hypothesis(is_psd(last, K_whole))
+bounded = Hypothesis(is_bounded(last, K_whole, b_whole, V))
 
 
 def _form(point: Array, entry: Term | int) -> Term:

@@ -195,10 +195,8 @@ def young() -> None:
             facts.append(
                 derive(Exp(middle) * (1 + Log(base) - middle) <= base, by=tangent) * weight
             )
-        first, second = (
-            of_positive(x, theta)[0] * power(z, 1 - theta),
-            of_positive(z, 1 - theta)[0] * real_power(x, theta),
-        )
+        first = of_positive(x, theta)[0] * power(z, 1 - theta)
+        second = of_positive(z, 1 - theta)[0] * real_power(x, theta)
         return [*facts, first, second, exp_of_sum(theta * Log(x), (1 - theta) * Log(z))]
 
     def first_positive() -> list[Fact]:

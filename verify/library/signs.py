@@ -222,11 +222,9 @@ def _has_signs(size: Term | int) -> Term:
 @lemma(x, p, given=[cube, 0 <= p, p <= n], shows=_has_signs(p))
 def every_pattern_occurs() -> None:
     """Some row of σ has the signs of x."""
-    terms, half, row = (
-        tabulate({i: n}, two_to(i - 1) * at_most_zero(x[i])),
-        two_to(k),
-        row_with_signs(n, x, k),
-    )
+    terms = tabulate({i: n}, two_to(i - 1) * at_most_zero(x[i]))
+    half = two_to(k)
+    row = row_with_signs(n, x, k)
     longer = row_with_signs(n, x, k + 1)
 
     def claim(size: Term | int) -> Term:

@@ -87,10 +87,8 @@ def flipping_signs(function: Callable[[Array], Term]) -> Lemma:
                         with fix(s, two_to(k)) as rows:
                             before, facts = walk(n, sigma[s], identity(n), k), []
                             for side in (1, -1):
-                                mine, theirs = (
-                                    before + (z + side * steps[k + 1]),
-                                    before + (z + sign * side * last),
-                                )
+                                mine = before + (z + side * steps[k + 1])
+                                theirs = before + (z + sign * side * last)
                                 with fix(j, n) as moved:
                                     derive(Eq(mine[j], theirs[j]), by=label * last[j])
                                 facts.append(congruent(mine, theirs, moved))

@@ -53,10 +53,8 @@ class Optimality(NamedTuple):
         for variable, array in zip(self.competitors, self.point, strict=True):
             is_array = isinstance(variable.sort, Family)
             inner[variable] = partial(unknown, array) if is_array else unknown(array)
-        rows, cost = (
-            list(rows_of(self.constraints, inner)),
-            Polynomial.of(value(self.objective, inner)),
-        )
+        rows = list(rows_of(self.constraints, inner))
+        cost = Polynomial.of(value(self.objective, inner))
         return list(unknowns), Problem(len(unknowns), cost if self.minimises else cost * -1, rows)
 
 

@@ -243,10 +243,8 @@ class Printer:
         for variable in term.variables:
             indices.append(_new_name(variable, taken))
             taken.add(indices[-1])
-        inner, body = (
-            replace(self, in_use=frozenset(taken), dropped=(), size=None),
-            call(term, *indices),
-        )
+        inner = replace(self, in_use=frozenset(taken), dropped=(), size=None)
+        body = call(term, *indices)
         if len(indices) == 1 and body.sort != FORMULA and body.free.isdisjoint(indices):
             ones = self.style.plain("𝟏")
             ones = (

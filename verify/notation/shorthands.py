@@ -62,10 +62,8 @@ def shortened(term: Term, shorthands: Sequence[Shorthand]) -> Term:
     alike = (x for x in shorthands if type(x.entry) is kind or not x.entry.args)
     for each in alike if term.sort != FORMULA else ():
         cut = len(each.indices) - len(term.args[:-1]) * isinstance(term, Lambda)
-        rest, at = (
-            each.indices[cut:],
-            dict[Term, Term | None]((x, None) for x in each.indices[:cut]),
-        )
+        rest = each.indices[cut:]
+        at = dict[Term, Term | None]((x, None) for x in each.indices[:cut])
         pattern = Lambda(*rest, each.entry) if rest else each.entry
         if cut >= 0 and _matches(pattern, term, at, {}) and None not in at.values():
             indices = [shortened(index, shorthands) for index in at.values() if index is not None]

@@ -130,9 +130,8 @@ def _compare_verdicts(row: CheckedRow, result: Result) -> None:
     saved = row.saved
     with row.blaming(saved["certificate"] or "results.json"):
         if saved["certificate"] or result.notes.observations:
-            why = ", as when it rests on a claim that is not confirmed" * (
-                result.verdict == Verdict.UNDECIDED
-            )
+            is_undecided = result.verdict == Verdict.UNDECIDED
+            why = ", as when it rests on a claim that is not confirmed" if is_undecided else ""
             require(
                 result.verdict == saved["verdict"],
                 f"it gives {result.verdict}, not {saved['verdict']}{why}",

@@ -64,10 +64,8 @@ class InstanceView:
         self.matrices = {
             x for x, sizes in shapes_in(statement).items() if sizes[1:] and sizes[-1] == sizes[-2]
         }
-        self.shorthands, self.determined = (
-            wording.shorthands if wording else (),
-            _determined(hypotheses),
-        )
+        self.shorthands = wording.shorthands if wording else ()
+        self.determined = _determined(hypotheses)
 
     @property
     def data(self) -> list[Value]:

@@ -65,10 +65,8 @@ def _kind(variable: Variable, sizes: Sequence[Term | None]) -> tuple[str | Term,
     *counts, length = known
     if counts[-1:] == [length]:
         counts.pop()
-        one, many = (
-            ("a matrix of size", length, "×", length),
-            ("matrices of size", length, "×", length),
-        )
+        one = ("a matrix of size", length, "×", length)
+        many = ("matrices of size", length, "×", length)
     else:
         one, many = ("a vector of length", length), ("vectors of length", length)  # type: ignore[assignment]
     return (*[piece for count in counts for piece in ("×", count)][1:], *many) if counts else one
@@ -207,10 +205,8 @@ class DefinitionView:
         self.shown: Term = self.use
         self.parts = clauses(self.body)
         if indices and isinstance(self.body, Apply) and self.body.args[-len(indices) :] == indices:
-            self.shown, self.parts = (
-                Lambda(*indices, self.use),
-                [Lambda(*indices, self.body)],
-            )  # whole
+            self.shown = Lambda(*indices, self.use)  # the whole array
+            self.parts = [Lambda(*indices, self.body)]
 
     @property
     def arrays(self) -> list[Letter]:

@@ -10,10 +10,8 @@ SIGNS = [
     r"\\cdot ",
 ]
 GROUPS = r"\\left|\\begin|{", r"\\right\b|\\end|}"  # a cut cannot be made inside these
-BRACKETS = (
-    r"[(\[]|\\l(?:ceil|floor)",
-    r"[)\]]|\\r(?:ceil|floor)",
-)  # and is better made outside these
+# A cut is better made outside these too.
+BRACKETS = (r"[(\[]|\\l(?:ceil|floor)", r"[)\]]|\\r(?:ceil|floor)")
 TOKEN = re.compile("|".join([*SIGNS, *GROUPS, *BRACKETS]))
 
 

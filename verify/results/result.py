@@ -69,10 +69,8 @@ def judge_results(results: Sequence[Result]) -> None:
         judgement = judged.get(result.id, Judgement(Verdict.ERROR))
         parts = result.certificate["parts"] if result.findings else []
         assumed = {str(name) for part in parts for name in part.get("assumes", ())}
-        result.verdict, result.cites = (
-            _verdict(result, judged, assumed),
-            sorted(judgement.cites | assumed),
-        )
+        result.verdict = _verdict(result, judged, assumed)
+        result.cites = sorted(judgement.cites | assumed)
     for result in (each for each in results if each.audit_findings):
         apart = [
             x

@@ -31,9 +31,8 @@ from .script import CannotExport, Script, proved, unnamed
 from .syntax import FUNCTIONS, RELATIONS, number
 
 Weighted = tuple[Term, Term, str]  # a weight, a relation, and the relation's proof
-Known = tuple[
-    Term, str
-]  # a polynomial in letters that are not known, and the proof that it is equal
+# A polynomial in letters that are not known, and the proof that it is equal.
+Known = tuple[Term, str]
 KINDS: dict[type, str] = {Eq: "Equal", Le: "AtMost", Lt: "Below"}
 
 
@@ -173,10 +172,8 @@ class Arithmetic(ABC):
                 f"(power_written_out {at(term.first)} _ {count} {self.equal(term.second, as_term(count))})",
             )
         family, low, high = term.args
-        entries, operands = (
-            [call(family, low + k) for k in range(count)],
-            " ".join(map(at, term.args)),
-        )
+        entries = [call(family, low + k) for k in range(count)]
+        operands = " ".join(map(at, term.args))
         if isinstance(term, Sum):
             return (
                 Add(0, *entries),

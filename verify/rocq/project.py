@@ -97,9 +97,8 @@ class Project:
     def __init__(self, claims: Sequence[Exported], say: Callable[[str], object]) -> None:
         self.declarations = Declarations([x.statement for claim in claims for x in claim.findings])
         self.steps = Steps(step for claim in claims for step in claim.steps)
-        self.owners: dict[
-            Term, tuple[Exported, str, list[Term]]
-        ] = {}  # each theorem, and what it cites
+        # Each theorem, and what it cites.
+        self.owners: dict[Term, tuple[Exported, str, list[Term]]] = {}
         self.sources = {
             x.statement: claim.id
             for claim in claims
@@ -200,10 +199,8 @@ class Project:
             sources = (f"a hypothesis is cited: {x}" for x in part.get("assumes", ()))
             title = "; ".join(filter(None, [str(part.get("title") or ""), *sources]))
             if is_domain:
-                name, title = (
-                    f"{name}_is_defined",
-                    "Its conclusion uses each function inside its domain.",
-                )
+                name = f"{name}_is_defined"
+                title = "Its conclusion uses each function inside its domain."
             else:
                 self.owners[theorem.formula] = claim, name, cited
             yield self._theorem(claim, name, title, statement, proof)

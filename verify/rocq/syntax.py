@@ -15,20 +15,8 @@ from ..logic.terms import FALSE, FORMULA, INTEGER, Family, Number, Sort, Term, V
 from ..notation.printer import is_denied_for_all
 
 # Rocq's levels. The lower binds more tightly.
-ATOM, APPLIED, POWER, SIGNED, PRODUCT, SUMMED, SUM, RELATION, NOT, AND, IMPLIES, BINDER = (
-    0,
-    10,
-    30,
-    35,
-    40,
-    45,
-    50,
-    70,
-    75,
-    80,
-    99,
-    200,
-)
+ATOM, APPLIED, POWER, SIGNED, PRODUCT, SUMMED, SUM = 0, 10, 30, 35, 40, 45, 50
+RELATION, NOT, AND, IMPLIES, BINDER = 70, 75, 80, 99, 200
 FUNCTIONS: dict[type, str] = {
     terms.Sqrt: "sqrt",
     terms.Exp: "exp",

@@ -117,9 +117,8 @@ class _Moments:
     ) -> None:
         self.system, self.unknowns = MatrixInequalities(), dict[Term, Polynomial]()
         sizes = vectors_of([gap, *map(normal_difference, relations)], [])
-        relations = [
-            x for x in relations if not x.free <= sizes.keys()
-        ]  # a size follows from the rank
+        # A size follows from the rank.
+        relations = [x for x in relations if not x.free <= sizes.keys()]
         polynomials = [gap, *map(normal_difference, relations)]
         self.vectors = vectors_of(polynomials, [])
         self.is_linear = all(each.degree <= 1 for each in polynomials)

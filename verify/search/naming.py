@@ -42,11 +42,9 @@ class Names:
     """Variables that stand for sums. Each comes with the assumption that it equals its sum."""
 
     def __init__(self, taken: frozenset[Variable]) -> None:
-        self.taken, self.meanings, self.spellings = (
-            set(taken),
-            dict[Variable, Term](),
-            dict[Term, Term](),
-        )
+        self.taken = set(taken)
+        self.meanings = dict[Variable, Term]()
+        self.spellings = dict[Term, Term]()
 
     def add(self, term: Term) -> None:
         same = (x for x, meaning in self.meanings.items() if normal(meaning) == normal(term))

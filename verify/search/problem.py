@@ -188,9 +188,8 @@ class SearchProblem:
         """For this goal, from what is known now."""
         scopes = self.any.scopes
         sizes = dict.fromkeys(svm.alpha.shape[0] for svm in self.svms)
-        point = (
-            scopes.index if scopes.count in sizes else None
-        )  # the index, if it runs over the points
+        # The index, if it runs over the points.
+        point = scopes.index if scopes.count in sizes else None
         axis = [] if point is None else [unit(scopes.count, point)]
         ones = [
             vector_of(integer("i"), x, ONE) for x in sizes if x in atoms_within([difference(goal)])

@@ -116,9 +116,8 @@ class Relaxation:
             for each, x in self.own.items()
             if isinstance(each, Scaled) or each.fact.kind is not Eq
         ]
-        costs = (
-            x * (1 + fmpq(k, len(signed))) for k, x in enumerate(signed)
-        )  # earlier ones are simpler
+        # Earlier ones are simpler.
+        costs = (x * (1 + fmpq(k, len(signed))) for k, x in enumerate(signed))
         return self.system.in_floats(Polynomial.total(costs))
 
     def used_at(self, point: list[float]) -> Support:

@@ -22,9 +22,8 @@ class Point(NamedTuple):
     def mass(self) -> Any:
         """Σz, in the arithmetic of the weights."""
         total = self.weights.sum()
-        return (
-            total.mid() if isinstance(total, arb) else total
-        )  # a ball is compared by its midpoint
+        # A ball is compared by its midpoint.
+        return total.mid() if isinstance(total, arb) else total
 
 
 class InFloats:

@@ -36,9 +36,8 @@ class Column(Vector):
         return (weight if self.factor is None else weight * self.factor), self.fact
 
 
-_column = lru_cache(maxsize=1 << 12)(
-    Column
-)  # each step of a proof has those of the steps before it
+# Each step of a proof needs the columns of the steps before it again.
+_column = lru_cache(maxsize=1 << 12)(Column)
 _CONSTANT = Vector(Polynomial.of(1))
 
 

@@ -206,10 +206,8 @@ def fix(index: Variable, extent: Extent) -> Block:
 
 def suppose(*premises: Term, for_any: Sequence[Operand] = ()) -> Block:
     """`with suppose(p):` proves that p implies its last line, whatever `for_any` stand for."""
-    scope, premise = (
-        current().scope,
-        _line(premises[0]) if len(premises) == 1 else And(*map(_line, premises)),
-    )
+    scope = current().scope
+    premise = _line(premises[0]) if len(premises) == 1 else And(*map(_line, premises))
     variables, words = list(map(variable_of, for_any)), "Suppose"
     if variables:
         words = "For any {}" + " with" * (premise != And())

@@ -42,10 +42,8 @@ def _roots(formula: Term, x: Variable, free: set[Variable]) -> Iterator[Term]:
                 (m[: m.index(x)] + m[m.index(x) + 1 :], c) for m, c in terms if x in m
             )
             if slope != 0 and x not in written_out(rest).free | written_out(slope).free:
-                is_number, sign = (
-                    slope.degree == 0,
-                    1 if max(slope.coefficients.values()) > 0 else -1,
-                )
+                is_number = slope.degree == 0
+                sign = 1 if max(slope.coefficients.values()) > 0 else -1
                 rest, slope = rest * sign, slope * sign
                 yield (
                     written_out(rest * (1 / slope.constant))
