@@ -93,12 +93,14 @@ def timed(job):
 
 
 def share_of_the_psd_proof(job):
-    """Of one run's time, what goes to proving that the Gram matrix is PSD."""
-    profile = cProfile.Profile()
-    start = time.perf_counter()
-    profile.runcall(job)
-    whole, proof = time.perf_counter() - start, FromGram._is_definite.__code__
-    return sum(entry.totaltime for entry in profile.getstats() if entry.code is proof) / whole
+    """Of the best of three profiled runs, what goes to proving that the Gram matrix is PSD."""
+    runs = []
+    while len(runs) < 3 and sum(whole for whole, _ in runs) < 2:
+        (profile := cProfile.Profile()).runcall(job)
+        seconds = {entry.code: entry.totaltime for entry in profile.getstats()}
+        runs.append((seconds[job.__code__], seconds[FromGram._is_definite.__code__]))
+    whole, proof = min(runs)
+    return proof / whole
 
 
 def row(name, n, kernels, C, quick):
