@@ -64,7 +64,7 @@ class Duality(DerivedDual):
                 try:
                     have(line, why=why)
                 except Stuck as stuck:
-                    stuck.hint = NOT_CONVEX if why == "convexity" else ""
+                    stuck.remark = NOT_CONVEX if why == "convexity" else ""
                     raise
 
         return self._lemma("the Lagrangian's expansion", [], lambda: And(*lines().values()), proof)

@@ -18,7 +18,7 @@ def searching_scope(efforts: Sequence[int] = EFFORTS, seconds: float = STEP_SECO
     """A new scope, in which a step that is not routine is searched for, for so many seconds."""
 
     def tactic(goal: Term, scope: Scope) -> Theorem | None:
-        from .tactic import search  # with SciPy and Clarabel, which routine proofs do without
+        from .tactic import search  # routine proofs do without it
 
         found: list[tuple[Theorem, list[Line]] | None] = []
         finishes(lambda: found.append(search(goal, scope, efforts)), checked_limit(seconds))

@@ -80,7 +80,7 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
         return any(isinstance(x, str) and x == "precomputed" for x in self._listed())
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> KernelSumClassifier:
-        """Train on the rows of X and their labels. Raises ValueError, such as NotSeparable."""
+        """Train on the rows of X and their labels. Raises ValueError, and NotSeparable."""
         for name in [x for x in vars(self) if x.endswith("_") and x[0] != "_"]:
             delattr(self, name)  # nothing of an earlier fit may outlast this one, even if it fails
         if y is not None and np.asarray(y).ndim:
@@ -101,9 +101,11 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def _fit_two_classes(self, points: np.ndarray, signs: np.ndarray) -> None:
-        digits = None if self.digits is None else checked_digits(self.digits)
-        ridge = ridge_of(self.C)
-        clock = clock_for(self.time_limit)
+        digits, ridge, clock = (
+            None if self.digits is None else checked_digits(self.digits),
+            ridge_of(self.C),
+            clock_for(self.time_limit),
+        )
         solver = Solver(self._matrix(points), signs, ridge, digits, clock)
         with THREAD_POOLS.limit(limits=1, user_api="blas"):  # NumPy's and SciPy's hinder each other
             solution = solver.solve()

@@ -11,7 +11,7 @@ from ..numerics.formatting import Bounds, outward
 UNKNOWN: Bounds = (Fraction(0), None)
 
 
-class NotSeparable(ValueError):
+class NotSeparable(Exception):
     """`weights` maps rows to u ≥ 0 with Σu = 1 and uᵀKu ≤ 0, so the dual is unbounded along u."""
 
     def __init__(self, weights: dict[int, Fraction]) -> None:

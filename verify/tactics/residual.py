@@ -12,12 +12,12 @@ from .nonlinear_arithmetic import numeric_parts
 
 
 class Stuck(Rejected):
-    """No proof of `goal` was found. `line` is the author's line that needed it, and `hint` may help."""
+    """No proof of `goal` was found. `line` is the author's line that needed it, and `remark` says more."""
 
     def __init__(self, goal: Term, given: Sequence[Theorem]) -> None:
         self.goal, self.given = goal, [head_form(fact.formula) for fact in given]
         self.line: Term | None = None
-        self.hint = ""
+        self.remark = ""
 
     def __str__(self) -> str:
         lines = [f"cannot show  {text(self.goal)}"]
@@ -26,7 +26,7 @@ class Stuck(Rejected):
         if isinstance(self.goal, Relation):
             need = "zero" if isinstance(self.goal, Eq) else "nonnegative"
             lines.append(f"residual     {text(self.residual())}  (not known to be {need})")
-        return "\n".join(filter(None, [*lines, self.hint]))
+        return "\n".join(filter(None, [*lines, self.remark]))
 
     def residual(self) -> Term:
         """The right side less the left, after each named fact has cancelled what it can."""

@@ -251,7 +251,7 @@ def induction(k: Variable, claim: Term, start: Term | int = 0, base: Facts = ())
     try:
         first, premise = _proved(call(predicate, start), base, ()), And(start <= k, claim)
     except Stuck as stuck:
-        stuck.hint = f"This is the first case, {k} = {start}; `start=` and `base=` are for it."
+        stuck.remark = f"This is the first case, {k} = {start}; `start=` and `base=` are for it."
         raise
 
     def conclude(_: Theorem) -> Theorem:
