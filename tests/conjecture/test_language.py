@@ -1,11 +1,13 @@
 """The whole language of conjectures."""
 
+import time
 from fractions import Fraction
 
 import pytest
 
 import verify
 from tests.helpers.github import check_github_math
+from verify.conjecture import constants
 
 TRUE = [
     "q(λK₁+(1-λ)K₂) ≤ λq(K₁)+(1-λ)q(K₂)",
@@ -116,3 +118,12 @@ def test_a_root_times_itself_is_shown_as_what_is_under_it():
 def test_numbers_beyond_a_float_do_not_stop_the_search():
     found = verify.best("q(K+I) >= q(K)/c", time_limit=5)
     assert found.verdict == "undecided" and found.lower > 10**100
+
+
+def test_a_first_guess_that_is_slow_to_fail_leaves_time_to_find_no_constant(monkeypatch):
+    def endless(*_):
+        while True:
+            time.sleep(0.01)
+
+    monkeypatch.setattr(constants, "proof_of", endless)
+    assert verify.best("q(K1) <= c*q(K1+K2)", time_limit=10).verdict == "unbounded"

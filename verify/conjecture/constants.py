@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ from ..logic.values import value
 from ..numerics.formatting import readable
 from ..numerics.rationals import as_fmpq, simplest
 from ..tactics.derived import difference
+from ..time_limit import checked_limit, finishes, seconds_left
 from . import refuter
 from .candidates import Candidate
 from .deciding import Proof, proof_of
@@ -105,8 +107,7 @@ class ConstantSearch:
     def run(self, say: Callable[[str], object]) -> None:
         """Fill in `bracket` as the search goes, so that it stands if the time limit ends it."""
         bracket, guess = self.bracket, self._hardest(self.pool)
-        level = self.needed(guess)
-        if self._levels(level)[:1] == [level] and self._proves(level, 0, say):
+        if self._is_proved_quickly(level := self.needed(guess), say):
             self._record(guess)
             self._record(self._simplest(guess, level))
             return
@@ -119,6 +120,13 @@ class ConstantSearch:
                 bracket.proof = bracket.proved = None
         elif family := self._family(two_points=True):
             bracket.family, bracket.extremal, bracket.attained = family, None, None
+
+    def _is_proved_quickly(self, level: fmpq, say: Callable[[str], object]) -> bool:
+        """Try a first guess, if it is a simple number, in a small share of the time."""
+        attempt, seconds = partial(self._proves, level, 0, say), checked_limit(seconds_left() / 8)
+        if self._levels(level)[:1] == [level] and not finishes(attempt, seconds):
+            self._tried.clear()
+        return self.bracket.proved is not None
 
     def _record(self, extremal: Candidate) -> None:
         if self._is_allowed(level := self.needed(extremal)):

@@ -101,11 +101,9 @@ class KernelSumClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def _fit_two_classes(self, points: np.ndarray, signs: np.ndarray) -> None:
-        digits, ridge, clock = (
-            None if self.digits is None else checked_digits(self.digits),
-            ridge_of(self.C),
-            clock_for(self.time_limit),
-        )
+        digits = None if self.digits is None else checked_digits(self.digits)
+        ridge = ridge_of(self.C)
+        clock = clock_for(self.time_limit)
         solver = Solver(self._matrix(points), signs, ridge, digits, clock)
         with THREAD_POOLS.limit(limits=1, user_api="blas"):  # NumPy's and SciPy's hinder each other
             solution = solver.solve()
