@@ -16,6 +16,7 @@ from verify.authoring import (
     suppose,
 )
 from verify.claims.runner import check_claims
+from verify.report.views import in_a_chain
 
 x, i, k = real("x"), integer("i"), integer("k")
 
@@ -38,6 +39,31 @@ def valid_chain():
 
 def mended_chain():
     calc(2 * x).le(x**2, correction=x**2 + 1, by=from_square()).le(x**2 + 2)
+
+
+def mended_chain_after_its_reason():
+    square()
+    mended_chain()
+
+
+def mended_identity():
+    square()
+    calc(2 * x).eq(x**2 - (x - 1) ** 2, correction=x**2 + 1 - (x - 1) ** 2).le(x**2 + 2)
+
+
+def mended_last_link():
+    square()
+    calc(2 * x).le(x**2 + 1).le(x**2, correction=x**2 + 2)
+
+
+def descending_chain():
+    square()
+    calc(x**2 + 2).gt(x**2 + 1).eq(2 * x + (x - 1) ** 2).ge(3 * x, correction=2 * x)
+
+
+def chain_that_turns():
+    square()
+    calc(2 * x).le(x**2 + 3).ge(x**2 + 2)
 
 
 def from_square():
@@ -75,6 +101,11 @@ def conclusion_only_in_a_case():
     [
         (valid_chain, "valid"),
         (mended_chain, "slip"),
+        (mended_chain_after_its_reason, "slip"),
+        (mended_identity, "slip"),
+        (mended_last_link, "slip"),
+        (descending_chain, "slip"),
+        (chain_that_turns, "gap"),
         (lambda: have(2 * x <= x**2 + 2), "tested"),
         (slip_beside_a_tested_line, "tested"),
         (square, "gap"),
@@ -88,6 +119,12 @@ def conclusion_only_in_a_case():
 def test_standings(body, standing):
     result = audited(body)
     assert (result.verdict, result.printed_proof) == ("proved", standing)
+
+
+def test_a_descending_chain_is_shown_in_its_own_order():
+    notes = audited(descending_chain).notes.audits[0]
+    shown = [str(in_a_chain(line, line.formula)) for line, _ in notes.lines[1:4]]
+    assert shown == ["x² + 2 > x² + 1", "… = 2·x + (x − 1)²", "… ≥ 3·x"]
 
 
 def test_a_line_that_follows_from_a_tested_one_is_only_tested():

@@ -116,3 +116,49 @@ def test_a_paper_of_the_users_own_gets_every_command(cli, write, tmp_path):
     )
     assert "SVM" not in errata and cli("recheck", tmp_path / "out")[0] == 0
     assert "On Signs" in cli("all", "--out", tmp_path / "out")[2]
+
+
+@pytest.mark.parametrize(
+    "mistake, advice",
+    [
+        ("@c.audits\ndef printed(): have(x >= 1)", "`audits` was given no function"),
+        ("c.proves(shows=x >= 1)", "`proves` was given no function"),
+        ("@c.exhibit\ndef table(settings): return []", "`exhibit` was given no function"),
+        ("x ^ 2", "x**2"),
+        ("abs(x)", "absolute(x)"),
+        ("import math; math.sqrt(x)", "Write Sqrt"),
+        ("x**0.5", "Sqrt(x)"),
+        ("range(n)", "summation"),
+        ("0 < x < 1", "And(a < b, b < c)"),
+        ("array('u', n) * array('v', n)", "u.T @ v"),
+        ("c.conjectures(shows=[x >= 0, x <= 1])", "with And"),
+        ("Definition('f({1})', [x], n * x)", "uses n: add that to its parameters"),
+        ("c.proves(shows=x <= x)(lambda: abs(x))", "absolute(x)"),
+        ("Paper('P', [c], misprints=('Page 1', 'A typo.'))", "a list of pairs"),
+    ],
+)
+def test_a_usual_mistake_is_bad_input_and_is_told_what_to_write(cli, write, mistake, advice):
+    setting = "n, c = integer('n'), Claim('c', 'C')\nc.conjectures(shows=x**2 >= 0)\n"
+    code, out, err = cli("check", write(HEAD + setting + mistake, "mine.py"))
+    assert code == 2 and advice in out + err and "PASS]" not in out
+
+
+@pytest.mark.parametrize(
+    "statement, told",
+    [
+        ("", "It has no statement."),
+        (".conjectures(given=x > 0, shows=x ** integer('n') > 0)", "defined only if n ≥ 0"),
+        (".conjectures(shows=Eq(x / x, 1))", "defined only if x ≠ 0"),
+    ],
+)
+def test_an_undecided_claim_is_told_what_it_lacks(cli, write, statement, told):
+    code, out, _ = cli("check", write(f"{HEAD}Claim('c', 'C'){statement}", "mine.py"))
+    assert code == 3 and told in out
+
+
+def test_one_text_stands_for_a_list_of_one(cli, write, tmp_path):
+    claim = "c = Claim('c', 'C', place='Page 1', replaced_by='true')\nc.refutes(shows=x >= 0)\n"
+    path = write(f"{HEAD}{TRUE}{claim}P = Paper('P', [c], errata='It is false.')", "mine.py")
+    assert cli("check", path, "--out", tmp_path / "out")[0] == 0
+    errata = (tmp_path / "out/errata.md").read_text()
+    assert "\nIt is false.\n" in errata and "(true.md)" in errata

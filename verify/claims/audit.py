@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from ..crosschecks.falsifier import attack, completed
 from ..crosschecks.instances import Example, Instance, Unmet
-from ..logic.rules import Theorem, assume, conjoin
-from ..logic.terms import And, Rejected, Relation, Term
+from ..logic.rules import Theorem, assume, combine, conjoin
+from ..logic.terms import And, Eq, Number, Rejected, Relation, Term
 from ..notation.abridging import abridged
 from ..notation.lines import Line
 from ..notation.structure import conjuncts
 from ..results.notes import AuditNotes
 from ..results.standing import says
 from ..tactics.derived import TRUE, conjuncts_of, stated_as, use
+from ..tactics.goals import prove
 from ..tactics.lemma import new_scope, paragraphs
 from ..tactics.state import ProofState
 from ..tactics.statement import Statement
-from ..tactics.steps import have
 from ..tactics.tracing import traced
 from .claim import Claim, PrintedProof
 from .evidence import ATTACKS
@@ -56,34 +58,48 @@ class AuditState(ProofState):
 
     def _close_chain(self, conclusions: Sequence[Term]) -> None:
         """If the proof ends in a chain from one side of a conclusion to the other, say so."""
-        starts = [line for line in self.lines if not line.continues]
-        if self.lines and self.lines[-1].continues and not self.lines[-1].depth:
-            ends = starts[-1].formula.first, self.lines[-1].formula.second
-            for conclusion in conclusions:
-                if isinstance(conclusion, Relation) and says(type(conclusion)(*ends), conclusion):
-                    have(conclusion, why="the two ends of the chain")
+        if not self.lines or not self.lines[-1].continues or self.lines[-1].depth:
+            return
+        links = self.lines[max(k for k, line in enumerate(self.lines) if not line.continues) :]
+        first, last = links[0], links[-1]
+        closing = last.formula if last.correction is None else last.correction
+        ends = first.sides(first.formula)[0], last.sides(closing)[1]
+        ends = ends[::-1] if any(link.descends for link in links) else ends
+        for conclusion in conclusions:
+            if isinstance(conclusion, Relation) and says(type(conclusion)(*ends), conclusion):
+                line = Line(conclusion, ["the two ends of the chain"])
+                self.keep(self.establish(line, partial(self._from_links, links), None))
+
+    def _from_links(self, links: Sequence[Line], goal: Term) -> Theorem:
+        """The sum of all the links, so that the goal rests on each, even on one that is an identity."""
+        facts = [link.fact for link in links if link.fact]
+        for sign in (1, -1) if len(facts) == len(links) else ():
+            weights = (Number(sign if isinstance(x.formula, Eq) else 1) for x in facts)
+            with suppress(Rejected):
+                return combine(goal, *chain(*zip(weights, facts, strict=True)))
+        return prove(goal, self.scope)
 
     def establish(
-        self, line: Line, prove: Callable[[Term], Theorem], correction: Term | None
+        self, line: Line, proving: Callable[[Term], Theorem], correction: Term | None
     ) -> Theorem:
         self.lines.append(line)
         self.positions[id(line)] = len(self.writer.certificate["parts"])
-        theorem = self._judged(line, line.formula, prove)
+        theorem = self._judged(line, line.formula, proving)
         if not theorem and correction is not None:
             line.correction = correction
-            theorem = self._judged(line, correction, prove, corrects=True)
+            theorem = self._judged(line, correction, proving, corrects=True)
         line.fact = theorem
         return theorem or TRUE
 
     def _judged(
-        self, line: Line, formula: Term, prove: Callable[[Term], Theorem], **marks: bool
+        self, line: Line, formula: Term, proving: Callable[[Term], Theorem], **marks: bool
     ) -> Theorem | None:
         """Write a line's evidence. Unless it is false, give the line as a premise for later ones."""
         enclosed = formula
         for context in reversed(self.contexts):
             enclosed = context.enclose(enclosed)
         statement = Statement(self.printed.given, enclosed, (), self.printed.trials.get("at_most"))
-        evidence = self._proof(statement, lambda: prove(formula)) or self._trials(statement)
+        evidence = self._proof(statement, lambda: proving(formula)) or self._trials(statement)
         self.writer.add(statement.formula, **evidence, **marks)
         line.proof = proof if isinstance(proof := evidence.get("proof"), Theorem) else None
         if "counterexample" in evidence:
@@ -95,9 +111,9 @@ class AuditState(ProofState):
             theorem = context.enter(theorem)
         return stated_as(theorem, formula)
 
-    def _proof(self, statement: Statement, prove: Callable[[], Theorem]) -> dict[str, object]:
+    def _proof(self, statement: Statement, proving: Callable[[], Theorem]) -> dict[str, object]:
         try:
-            theorem = prove()
+            theorem = proving()
             for context in reversed(self.contexts):
                 theorem = context.leave(theorem)
             proof = statement.close(

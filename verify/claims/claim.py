@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, TypeVar, Unpack
 
 from ..convex.duality import Duality, Program
 from ..crosschecks.instances import Example
@@ -24,9 +24,11 @@ from ..tactics.lemma import Lemma
 from ..tactics.state import Body, in_progress
 from ..tactics.statement import Deferred, Statement
 from .derivations import SolvedStatement, compared
-from .paper import Settings
+from .paper import Settings, as_texts
 
 MakeBlocks = Callable[[Settings], Sequence[Block]]
+_Made = TypeVar("_Made")
+_OWN_PAGES = ("readme", "errata", "definitions")  # of a report, so no claim may have these ids
 _COLLECTED: ContextVar[list[Claim]] = ContextVar("claims")
 
 
@@ -138,16 +140,24 @@ class Claim(Description):
     printed_proofs: list[PrintedProof] = field(default_factory=list, init=False)
     derivations: list[Callable[[], DerivationNotes]] = field(default_factory=list, init=False)
     exhibits: list[tuple[str, MakeBlocks]] = field(default_factory=list, init=False)
+    unused: dict[object, str] = field(default_factory=dict, init=False)  # decorators, by name
 
     def __post_init__(self) -> None:
         is_id = re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", self.id) and len(self.id) <= 60
-        if not is_id or self.id in (
-            "readme",
-            "errata",
-            "definitions",
-        ):  # those are the report's own pages
+        if not is_id or self.id in _OWN_PAGES:
             raise Rejected(f"a claim's id is like my-lemma-2, which {self.id!r} is not")
+        self.replaced_by = as_texts(self.replaced_by)
         _COLLECTED.get([]).append(self)
+
+    def _decorator(self, name: str, add: Callable[[Any], _Made]) -> Callable[[Any], _Made]:
+        """`add`, which is `unused` until it is called. So nothing is left out of a claim unseen."""
+
+        def decorate(function: Any) -> _Made:
+            self.unused.pop(add, None)
+            return add(function)
+
+        self.unused[add] = name
+        return decorate
 
     def _add(
         self,
@@ -180,7 +190,7 @@ class Claim(Description):
                 self.audits(title, given=given, **trials)(body)
             return self._add(title, given, shows, body, trials)
 
-        return add
+        return self._decorator("proves", add)
 
     def includes(self, title: str, lemma: Lemma, **trials: Unpack[Trials]) -> Part:
         """Add a lemma, with its proof, as a part."""
@@ -274,7 +284,7 @@ class Claim(Description):
             self._show(title, lambda: solved.found.steps, [part], printed)
             return part
 
-        return add
+        return self._decorator("solves", add)
 
     def conjectures(
         self, title: str = "", *, given: Given = (), shows: Term, **trials: Unpack[Trials]
@@ -322,7 +332,7 @@ class Claim(Description):
             self.printed_proofs.append(PrintedProof(title, given, body, trials))
             return body
 
-        return add
+        return self._decorator("audits", add)
 
     def exhibit(self, title: str) -> Callable[[MakeBlocks], MakeBlocks]:
         """Decorate a function of the run's settings that returns a section for the claim's page."""
@@ -331,4 +341,4 @@ class Claim(Description):
             self.exhibits.append((title, make))
             return make
 
-        return add
+        return self._decorator("exhibit", add)

@@ -13,6 +13,7 @@ from ..crosschecks.instances import Instance, Unmet
 from ..logic.rules import Theorem
 from ..logic.terms import Rejected, Term
 from ..logic.verdicts import Verdict
+from ..notation.mistakes import described
 from ..results.notes import Notes, PartNotes
 from ..results.sides import attains
 from ..search.searching import searching_scope
@@ -46,12 +47,7 @@ class Evidence:
         part, state = self.part, self.state
         if not part.body:
             if part.is_searched and not attack(part, 0, ATTACKS).counterexample:
-                with suppress(Rejected):
-                    self.proof = (
-                        part.prove(lambda: have(part.shows), state),
-                        part.defined(state.scope),
-                    )
-                    self.notes.lines = traced(state.lines, state.lemmas)
+                self._search()
             return
         try:
             proof = part.prove(part.body, state), part.defined(state.scope)
@@ -65,6 +61,14 @@ class Evidence:
             self.notes.rejection = "A proof cannot use a part of its own claim."
         else:
             self.proof, self.notes.lines = proof, traced(state.lines, state.lemmas)
+
+    def _search(self) -> None:
+        part, state = self.part, self.state
+        try:
+            self.proof = part.prove(lambda: have(part.shows), state), part.defined(state.scope)
+            self.notes.lines = traced(state.lines, state.lemmas)
+        except Rejected:
+            self.notes.undefined_unless = part.undefined_unless(state.scope.routine())
 
     def _refute_line(self, line: Term) -> None:
         """Note an instance on which a step that failed is false, if there is one."""
@@ -134,10 +138,9 @@ class Evidence:
 def explained(failure: Exception, function: object) -> str:
     """The failure, after the place in the file of the author's function where it arose."""
     code = getattr(getattr(function, "func", function), "__code__", None)  # through a partial
-    kind = "" if isinstance(failure, Rejected) else f"{type(failure).__name__}: "
     if code is None:
-        return f"{kind}{failure}"
+        return described(failure)
     frames = traceback.extract_tb(failure.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
     place = f"line {lines[-1]}" if lines else f"the end of {code.co_name}"
-    return f"{Path(code.co_filename).name}, {place}:\n{kind}{failure}"
+    return f"{Path(code.co_filename).name}, {place}:\n{described(failure)}"

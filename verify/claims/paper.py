@@ -15,6 +15,11 @@ if TYPE_CHECKING:  # `--help` reads a paper's commands, and should load none of 
     from .claim import Claim
 
 
+def as_texts(texts: Sequence[str]) -> Sequence[str]:
+    """The texts; one that is given alone is a list of one, and not a list of its letters."""
+    return [texts] if isinstance(texts, str) and texts else texts
+
+
 @dataclass(frozen=True)
 class Settings:
     """The options of a run. `brief` skips the cross-checks, where no report will show them."""
@@ -36,7 +41,7 @@ class Command:
     run: Callable[[Namespace], int]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Paper:
     """A paper to check. Bind one to a name in a file or a package, and pass that to `check`.
 
@@ -63,6 +68,11 @@ class Paper:
     commands: Sequence[Command] = ()
     letters: Mapping[str, str] = field(default_factory=dict)
     glossary: Sequence[Gloss] | Callable[[], Sequence[Gloss]] = ()
+
+    def __post_init__(self) -> None:
+        self.errata = as_texts(self.errata)
+        if not all(isinstance(each, tuple | list) and len(each) == 2 for each in self.misprints):
+            raise TypeError("`misprints` is a list of pairs (place, remark)")
 
     def load_claims(self) -> list[Claim]:
         """The claims, in order."""

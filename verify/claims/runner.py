@@ -98,7 +98,11 @@ class Run:
         notes = Notes(description, main=claim.parts.index(claim.main) if claim.main else 0)
         self.results[claim] = result = Result(notes)
         step = partial(self._step, notes)
-        step("the derivation", partial(self._derive, claim, notes), claim)
+        step(
+            "the claim" if claim.unused else "the derivation",
+            partial(self._derive, claim, notes),
+            claim,
+        )
         notes.crashed |= bool(notes.problems)  # a statement that cannot be made is bad input
         if not (notes.problems or notes.unfinished):
             step("the statement", partial(self._check_wording, claim))
@@ -113,6 +117,8 @@ class Run:
 
     def _derive(self, claim: Claim, notes: Notes) -> None:
         """Make the statements that were deferred, and the derivations for the page."""
+        for name in claim.unused.values():
+            raise Rejected(f"`{name}` was given no function. Write @claim.{name}(…) above one.")
         _ = [part.formula for part in claim.parts]
         notes.derivations = [make() for make in claim.derivations]
 

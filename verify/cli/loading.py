@@ -15,6 +15,7 @@ from typing import NoReturn
 
 from ..claims.paper import Paper
 from ..errors import BadInput
+from ..notation.mistakes import described
 
 # Found beside this package and not by import, since the user's folder may have a proofs/ too.
 BUNDLED = Path(__file__).resolve().parents[2] / "proofs"
@@ -130,4 +131,4 @@ def authors_errors(path: Path) -> Iterator[None]:
             and not Path(name).is_relative_to(Path(__file__).parents[1])
             if "site-packages" not in Path(name).relative_to(folder).parts
         ]
-        raise BadInput(f"{''.join(own[-1:])}{type(error).__name__}: {error}") from error
+        raise BadInput(f"{''.join(own[-1:])}{described(error)}") from error

@@ -22,9 +22,7 @@ from ..tactics.steps import derive, fix, have, know, suppose
 from .conditions import DerivedDual
 from .program import Indexed, PointOf, QuadraticProgram, Solution, negated, replacing, scaled
 
-NOT_CONVEX = (
-    "The program is not known to be convex. Its `given=` can say what makes it so, such as C > 0."
-)
+NOT_CONVEX = "The program is not known to be convex. Its `given=` can say why it is, such as C > 0."
 
 
 class Program(QuadraticProgram):
@@ -229,11 +227,10 @@ class Duality(DerivedDual):
         @cache
         def lines() -> dict[str, Term]:
             dual, everywhere = comparable().dual, self._can_prove(equal(), prepare)
-            found = {
-                "expanding": equal() if everywhere else Implies(dual.feasibility, equal()),
-                "constraints": Implies(dual.feasibility, theirs),
-                "conversely": Implies(theirs, dual.feasibility),
-            }
+            found = {"expanding": equal() if everywhere else Implies(dual.feasibility, equal())}
+            if dual.constraints or other.program.constraints:
+                found["constraints"] = Implies(dual.feasibility, theirs)
+                found["conversely"] = Implies(theirs, dual.feasibility)
             if comparable() is again:  # no other lemma speaks of that dual
                 found["it is the dual"] = Implies(dual.feasibility, again.dual_is_minimum.shows)
             return found

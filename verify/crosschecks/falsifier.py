@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
+from ..logic.terms import Rejected
 from ..tactics.statement import Statement
 from .draws import Choose, Draws, at_random, simplest
 from .instances import Example, Instance, Unmet, Values
@@ -60,11 +61,12 @@ def refuted(statement: Statement, seed: int, draws: int) -> Attack:
     from ..search.counterexamples import guesses
 
     result = attack(statement, seed, draws)
-    for example in () if result.counterexample else guesses(statement):
-        with suppress(Unmet):
-            if (instance := completed(statement, example)).holds is False:
-                result.counterexample = _smallest(instance)
-                break
+    with suppress(Rejected):  # as when the statement is too large to expand
+        for example in () if result.counterexample else guesses(statement):
+            with suppress(Unmet):
+                if (instance := completed(statement, example)).holds is False:
+                    result.counterexample = _smallest(instance)
+                    break
     return result
 
 

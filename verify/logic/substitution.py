@@ -51,7 +51,8 @@ def _replace(term: Term, values: Mapping[Variable, Term], replaced: frozenset[Va
             values |= {} if renamed == bound else {bound: renamed}
         replaced = frozenset(values)
     operands = [_replace(operand, values, replaced) for operand in term.args]
-    return call(*operands) if isinstance(term, Apply) else type(term)(*operands)
+    is_call = isinstance(term, Apply) and isinstance(operands[0], Lambda)
+    return call(*operands) if is_call else term.with_args(operands)
 
 
 def call(family: Term, *arguments: Any) -> Term:
@@ -63,7 +64,8 @@ def call(family: Term, *arguments: Any) -> Term:
 
 @lru_cache(maxsize=1 << 16)
 def _reduce(family: Lambda, arguments: tuple[Term, ...]) -> Term:
-    return substitute(family.body, dict(zip(family.variables, arguments, strict=True)))
+    pairs = zip(family.variables, arguments, strict=True)
+    return substitute(family.body, {variable: x for variable, x in pairs if x != variable})
 
 
 def index_for(family: Term, taken: Iterable[Variable]) -> Variable:

@@ -5,7 +5,7 @@ Sorts are checked as a node is built, so no ill-formed term exists.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from importlib import import_module
 from numbers import Rational
@@ -29,6 +29,10 @@ class Family(NamedTuple):
 Sort = str | Family
 INTEGER, REAL, FORMULA = "integer", "real", "formula"
 SEQUENCE = Family((INTEGER,), REAL)
+_HINTS = {
+    float: "; write 1/3 as Rational(1, 3)",
+    bool: "; write a == b as Eq(a, b), and a != b as Not(Eq(a, b))",
+}
 
 
 def fits(actual: Sort, expected: Sort) -> bool:
@@ -47,13 +51,11 @@ def as_term(value: Any) -> Term:
     """Admit a term, an exact rational or a SymPy expression, and nothing else."""
     if isinstance(value, Term):
         return value
-    if isinstance(value, Rational | fmpq) and not isinstance(value, bool):
-        return Number(fmpq(int(value.numerator), int(value.denominator)))
+    if type(value) is int or (isinstance(value, Rational | fmpq) and not isinstance(value, bool)):
+        return _number(int(value.numerator), int(value.denominator))
     if hasattr(value, "free_symbols"):
         return as_term(_notation("sympy_import").from_sympy(value))
-    hints = {float: "; write 1/3 as Rational(1, 3)", bool: "; write a == b as Eq(a, b)"}
-    hints[bool] += ", and a != b as Not(Eq(a, b))"
-    raise Rejected(f"{value!r} is not a term or an exact rational{hints.get(type(value), '')}")
+    raise Rejected(f"{value!r} is not a term or an exact rational{_HINTS.get(type(value), '')}")
 
 
 class Term:
@@ -71,13 +73,17 @@ class Term:
     def __new__(cls, *operands: Any) -> Self:
         return _node(cls, (), tuple(map(as_term, operands)))
 
+    def with_args(self, operands: Iterable[Term]) -> Self:
+        """The same operator on other operands."""
+        return _node(type(self), self.label, tuple(operands))
+
     def infer_sort(self) -> Sort:
         self.expect(self.args, self.takes)
         return self.gives
 
     def expect(self, operands: tuple[Term, ...], sorts: tuple[Sort, ...]) -> None:
-        found = tuple(operand.sort for operand in operands)
-        if len(found) != len(sorts) or not all(map(fits, found, sorts)):
+        found = tuple([operand.sort for operand in operands])
+        if found != sorts and (len(found) != len(sorts) or not all(map(fits, found, sorts))):
             raise Rejected(f"{type(self).__name__} takes {sorts}, not {found}")
 
     first = property(lambda self: self.args[0])
@@ -145,8 +151,8 @@ _node: Callable[..., Any] = lru_cache(maxsize=1 << 18)(_new_node)  # equal nodes
 
 
 @lru_cache(maxsize=1 << 16)
-def _number(text: str) -> Any:
-    return _new_node(Number, (fmpq(text),), ())  # a rational's text hashes faster than it does
+def _number(numerator: int, denominator: int) -> Any:  # these hash faster than a rational does
+    return _new_node(Number, (fmpq(numerator, denominator),), ())
 
 
 class Number(Term):
@@ -155,7 +161,7 @@ class Number(Term):
     value = property(lambda self: self.label[0])
 
     def __new__(cls, value: fmpq) -> Self:
-        return _number(str(fmpq(value)))
+        return _number(int((value := fmpq(value)).p), int(value.q))
 
     def infer_sort(self) -> Sort:
         return INTEGER if self.value.denominator == 1 else REAL

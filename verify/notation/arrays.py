@@ -301,7 +301,12 @@ class Definition:
             indices = list(own.variables)
         slots = re.sub(r"{(\d+)}", lambda at: f"{{{int(at[1]) - 1 + len(self.sizes)}}}", notation)
         entry = body[tuple(indices)] if isinstance(body, Array) else body
-        self.abbreviation = Abbreviation(slots, Lambda(*self.variables, *indices, entry))
+        definition = Lambda(*self.variables, *indices, entry)
+        if missing := ", ".join(sorted(variable.name for variable in definition.free)):
+            raise Rejected(
+                f"the definition of {notation} uses {missing}: add that to its parameters"
+            )
+        self.abbreviation = Abbreviation(slots, definition)
 
     def bind(self, arguments: Sequence[Operand]) -> dict[Any, Term]:
         """The value of each parameter and each size, given the arguments."""

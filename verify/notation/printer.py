@@ -39,6 +39,7 @@ from ..logic.terms import (
     Term,
     Variable,
 )
+from .arrays import dot
 from .assumptions import separated
 from .styles import Latex, Style
 
@@ -76,9 +77,7 @@ class Printer:
     style: Style
     in_use: frozenset[Variable]
     dropped: tuple[Variable, ...] = ()  # trailing indices to leave out, in printing a whole array
-    size: Term | None = (
-        None  # of an array that is written by its entry, where the notation hides it
-    )
+    size: Term | None = None  # of an array written by its entry, where the notation hides it
 
     def at(self, term: Term, level: Level) -> str:
         """The term, in brackets if it binds more loosely than the level."""
@@ -99,6 +98,11 @@ class Printer:
                 return style.name(term.name), Level.ATOM
             case Lambda():
                 return self.family(term)
+            case Apply() if self.dropped and (factors := _matrix_factors(term, self.dropped)):
+                return "".join(self.at(x, Level.POWER) for x in factors), Level.PRODUCT
+            case Apply() if len(self.dropped) == 2 and _is_array(term, self.dropped[::-1]):
+                matrix = replace(self, dropped=self.dropped[::-1]).at(term, Level.ATOM)
+                return matrix + style.plain("ᵀ"), Level.POWER
             case Apply():
                 return self.application(term.first, term.args[1:])
             case Add():
@@ -235,10 +239,9 @@ class Printer:
         unseen = tuple(
             Variable(f"#{len(self.in_use)}.{k}", x.sort) for k, x in enumerate(term.variables)
         )
-        if is_whole_array(whole := call(term, *unseen), unseen):
-            return replace(self, in_use=self.in_use | set(unseen), dropped=unseen, size=None).show(
-                whole
-            )
+        if is_whole_array(whole := call(term, *unseen), unseen, with_products=True):
+            inner = replace(self, in_use=self.in_use | set(unseen), dropped=unseen, size=None)
+            return inner.show(whole)
         taken, indices = set(self.in_use | term.free), []
         for variable in term.variables:
             indices.append(_new_name(variable, taken))
@@ -421,13 +424,22 @@ def _starts_with_digit(term: Term) -> bool:
     return isinstance(term, Number)
 
 
-def is_whole_array(body: Term, indices: tuple[Variable, ...]) -> bool:
-    """Is the body a linear combination of arrays, each at exactly these indices?"""
+def is_whole_array(body: Term, indices: tuple[Variable, ...], with_products: bool = False) -> bool:
+    """Is the body a linear combination of arrays, each at exactly these indices?
+
+    `with_products`, a transpose counts as an array, and so does a matrix times an array.
+    """
 
     def constant(term: Term) -> bool:
         return term.free.isdisjoint(indices)
 
+    def is_whole(term: Term) -> bool:
+        return is_whole_array(term, indices, with_products)
+
     match body:
+        case Apply() if with_products:
+            orders = (indices, indices[::-1])[: 1 + (len(indices) == 2)]
+            return any(_is_array(body, order) for order in orders)
         case Apply(head):
             leading = body.args[1 : -len(indices)]
             is_array = not isinstance(head, Abbreviation) or notation_slots(head) <= len(leading)
@@ -435,15 +447,33 @@ def is_whole_array(body: Term, indices: tuple[Variable, ...]) -> bool:
                 is_array and body.args[-len(indices) :] == indices and all(map(constant, leading))
             )
         case Add():
-            return bool(body.args) and all(is_whole_array(part, indices) for part in body.args)
+            return bool(body.args) and all(map(is_whole, body.args))
         case Mul():
             varying = [factor for factor in body.args if not constant(factor)]
-            return len(varying) == 1 and is_whole_array(varying[0], indices)
+            return len(varying) == 1 and is_whole(varying[0])
         case Sum(Lambda() as summand, low, high):
             return (
                 constant(low + high)
                 and not constant(summand)
                 and summand.first not in indices
-                and is_whole_array(summand.body, indices)
+                and is_whole(summand.body)
             )
     return False
+
+
+def _is_array(entry: Term, indices: tuple[Variable, ...]) -> bool:
+    return is_whole_array(entry, indices) or bool(_matrix_factors(entry, indices))
+
+
+def _matrix_factors(entry: Term, indices: tuple[Variable, ...]) -> list[Term]:
+    """A and B, if this is the entry of the product AB at these indices. B may be a vector."""
+    if entry.first != dot.abbreviation or len(indices) > 2:
+        return []
+    _, size, row, column = entry.args
+    k = fresh(Variable("#", INTEGER), {*entry.free, *indices})
+    left, right = call(row, k), call(column, k)
+    if size.free & set(indices) or left.free & set(indices[1:]) or indices[0] in right.free:
+        return []
+    sides = (left, (indices[0], k)), (right, (k, *indices[1:]))
+    is_product = all(is_whole_array(*side, with_products=True) for side in sides)
+    return [Lambda(*at, body) for body, at in sides] if is_product else []

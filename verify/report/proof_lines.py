@@ -11,7 +11,7 @@ from ..logic.terms import Term
 from ..notation.lines import Line
 from .markdown import MARKDOWN, Medium, escape
 from .statement_views import StatementView
-from .views import continued, counted
+from .views import counted, in_a_chain
 
 if TYPE_CHECKING:
     from .context import Link, PageContext
@@ -26,7 +26,7 @@ def line(medium: Medium, view: StatementView, step: Line, formula: Term) -> Mark
     """The step's formula, or the words with which it opens a block."""
     short = view.short(formula)
     if not step.opens:
-        return medium.text(continued(short) if step.continues else short)
+        return medium.text(in_a_chain(step, short) if step.continues or step.descends else short)
     before, named, after = step.opens.partition("{}")
     words = [before, medium.listing(step.variables if named else ()), after]
     return medium.listing([*words, *[" ", short] * bool(formula.args), ":"], between="")

@@ -33,10 +33,12 @@ class Formula:
         return self.text
 
 
-def continued(relation: Term) -> Formula:
-    """A link of a chain, without its left side."""
-    sign = f"… {SIGNS[type(relation)][0]} "
-    return Formula(f"{sign}{relation.second}", to_latex(sign) + latex(relation.second))
+def in_a_chain(step: Line, relation: Term) -> Formula:
+    """A link as its chain has it: the right way round, and with no left side if it continues."""
+    left, right = step.sides(relation)
+    sign = f" {SIGNS[type(relation)][step.descends]} "
+    plain, typeset = ("…", to_latex("…")) if step.continues else (str(left), latex(left))
+    return Formula(f"{plain}{sign}{right}", typeset + to_latex(sign) + latex(right))
 
 
 def status(line: AuditedLine) -> str:

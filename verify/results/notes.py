@@ -81,9 +81,8 @@ class PartNotes:
     lines: list[Line] = field(default_factory=list)
     is_printed_proof: bool = False
     rejection: str = ""  # why its proof was not accepted
-    false_line: tuple[Term, SavedValues] | None = (
-        None  # the step that failed, and where it is false
-    )
+    false_line: tuple[Term, SavedValues] | None = None  # a step that failed, and where it is false
+    undefined_unless: Term | None = None  # what a conjecture's conclusion needs, and was not shown
     examples: list[SavedValues] = field(default_factory=list)
     tabulated: dict[str, SavedValues] = field(default_factory=dict)
     held: int = 0  # of the falsifier's instances

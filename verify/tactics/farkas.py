@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
+from typing import TypeVar
 
 from flint import fmpq
 
@@ -25,6 +26,20 @@ class Vector:
         self.is_free = is_free
         self.reach = {row if c > 0 else -row for row, c in self.entries.items()}
         self.reach |= {-row for row in self.reach if is_free}
+
+
+CONSTANT_ROWS = Vector(Polynomial.of(1), is_free=True).reach
+Column = TypeVar("Column", bound=Vector)
+
+
+def connected(start: Vector, columns: Sequence[Column]) -> list[Column]:
+    """The columns that a chain of shared monomials, other than the constant, joins to the vector."""
+    rows, count = start.entries.keys() - CONSTANT_ROWS, None
+    found = list[Column]()
+    while count != (count := len(rows)):
+        found = [column for column in columns if not rows.isdisjoint(column.entries)]
+        rows = rows.union(*(column.entries for column in found)) - CONSTANT_ROWS
+    return found
 
 
 def farkas_multipliers(columns: Sequence[Vector], wanted: set[int]) -> dict[int, fmpq] | None:

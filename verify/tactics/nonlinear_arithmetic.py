@@ -98,10 +98,13 @@ def numeric_parts(terms: Iterable[Term]) -> Iterator[Term]:
 
 
 def _routine_facts(parts: Sequence[Term], scope: Scope) -> Iterator[Theorem]:
+    unfolded = {
+        head_form(part) for part in parts if is_abbreviated(part)
+    }  # their signs are the same
     for part in parts:
         yield from operator_facts(part, scope)
         compound = not isinstance(part, Add) and normal(part).degree > 0
-        if compound and (proof := positivity(part, scope)):
+        if compound and part not in unfolded and (proof := positivity(part, scope)):
             yield proof
 
 

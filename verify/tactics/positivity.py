@@ -26,8 +26,9 @@ from ..logic.terms import (
     Term,
     Variable,
 )
+from ..notation.structure import is_abbreviated
 from .derived import conjuncts_of, difference, for_each, multiplied, stated_as, use, weakened
-from .farkas import Vector
+from .farkas import CONSTANT_ROWS, Vector, connected
 from .linear_arithmetic import columns_of, linear_arithmetic
 from .matching import match
 from .scope import Scope
@@ -67,13 +68,10 @@ def _applied(lemma: Theorem, operands: tuple[Term, ...], scope: Scope) -> Theore
 def _positivity(term: Term, scope: Scope) -> Theorem | None:
     if not normal(term).degree:
         return _from_facts(term, ())
-    is_costly = isinstance(unfold(term), Sum)  # to look inside, so what is known of it comes first
-    if (
-        is_costly
-        and (known := _from_facts(term, scope.relations))
-        and isinstance(known.formula, Lt)
-    ):
-        return known
+    if isinstance(unfold(term), Sum):  # to look inside is slow, and can only show that it is ≥ 0
+        instances = _from_universal(term, scope) if is_abbreviated(term) else ()
+        if known := _from_facts(term, [*scope.relations, *instances]):
+            return known
     structural = list(_from_structure(term, scope))
     for theorem in structural:
         if theorem.formula == Lt(0, term):
@@ -82,8 +80,9 @@ def _positivity(term: Term, scope: Scope) -> Theorem | None:
 
 
 def _from_facts(term: Term, facts: Sequence[Theorem]) -> Theorem | None:
-    columns, varying = columns_of(facts), normal(term) - normal(term).constant
-    if not Vector(varying).reach <= set().union(*(column.reach for column in columns)):
+    own = Vector(normal(term))
+    columns = connected(own, columns_of(facts))
+    if not own.reach - CONSTANT_ROWS <= set().union(*(column.reach for column in columns)):
         return None  # most end here: no fact could give one of its monomials
     return linear_arithmetic(term > 0, columns) or linear_arithmetic(term >= 0, columns)
 

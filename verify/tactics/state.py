@@ -68,10 +68,10 @@ class ProofState:
         self.scope, self.last = self.scope.knowing([theorem]), theorem
 
     def establish(
-        self, line: Line, prove: Callable[[Term], Theorem], correction: Term | None
+        self, line: Line, proving: Callable[[Term], Theorem], correction: Term | None
     ) -> Theorem:
         """Prove a line and show it. An audit overrides this, to go on past a line that fails."""
-        line.proof = prove(line.formula)
+        line.proof = proving(line.formula)
         self.lines.append(line)
         return line.proof
 

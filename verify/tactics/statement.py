@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from inspect import isroutine
 from typing import Any, TypeAlias, TypeVar
@@ -122,6 +123,16 @@ class Statement:
             return self.close(prove(domain(self.shows), scope))
         except Stuck as stuck:
             raise Rejected(f"the conclusion may be undefined: {stuck}") from stuck
+
+    def undefined_unless(self, scope: Scope) -> Term | None:
+        """What the conclusion needs if it is to be defined, unless that can be shown."""
+        with suppress(Rejected):
+            needed = domain(self.shows)
+            try:
+                prove(needed, scope)
+            except Stuck as stuck:
+                return stuck.goal
+        return None
 
     def close(self, theorem: Theorem) -> Theorem:
         """For all the variables, the hypotheses imply the theorem. It may assume nothing else."""

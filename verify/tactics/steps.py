@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partialmethod
 from typing import Any, Self
 
 from ..logic import axioms, rules
@@ -13,6 +14,7 @@ from ..logic.rules import Theorem
 from ..logic.substitution import call, head_form
 from ..logic.terms import (
     FALSE,
+    FORMULA,
     And,
     Each,
     Eq,
@@ -134,29 +136,37 @@ def weighted_sum(weighted: Sequence[tuple[Operand, Fact]]) -> Fact:
 
 
 class calc:
-    """A chain a = b ≤ c …: calc(a).eq(b, by=…).le(c, by=…). Each link takes what `have` takes."""
+    """A chain a = b ≤ c …: calc(a).eq(b, by=…).le(c, by=…).
+
+    The links are `eq`, `le`, `lt`, `ge` and `gt`. Each takes its right side, and then what `have`
+    takes. Its `correction` is another right side.
+    """
 
     def __init__(self, start: Operand) -> None:
         self.end, self.linked = _line(start), False
 
     def _link(
-        self, relation: type[Term], term: Operand, correction: Operand | None = None, **how: Any
+        self,
+        kind: type[Term],
+        descends: bool,
+        term: Operand,
+        correction: Operand | None = None,
+        **how: Any,
     ) -> Self:
-        term = _line(term)
-        mended = None if correction is None else relation(self.end, correction)
-        have(relation(self.end, term), correction=mended, **how)
-        current().lines[-1].continues = self.linked
-        self.end, self.linked = as_term(term if correction is None else correction), True
+        def relation(side: Operand) -> Term:
+            if (side := _line(side)).sort == FORMULA:
+                raise Rejected(f"a link and its correction give only the right side, not {side}")
+            return kind(side, self.end) if descends else kind(self.end, side)
+
+        mended = None if correction is None else relation(correction)
+        have(relation(term), correction=mended, **how)
+        current().lines[-1].continues, current().lines[-1].descends = self.linked, descends
+        self.end, self.linked = _line(term if correction is None else correction), True
         return self
 
-    def eq(self, term: Operand, **how: Any) -> Self:
-        return self._link(Eq, term, **how)
-
-    def le(self, term: Operand, **how: Any) -> Self:
-        return self._link(Le, term, **how)
-
-    def lt(self, term: Operand, **how: Any) -> Self:
-        return self._link(Lt, term, **how)
+    eq = partialmethod(_link, Eq, False)
+    le, lt = partialmethod(_link, Le, False), partialmethod(_link, Lt, False)
+    ge, gt = partialmethod(_link, Le, True), partialmethod(_link, Lt, True)
 
 
 class Block(Fact):
