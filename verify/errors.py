@@ -25,7 +25,9 @@ def overall(codes: Iterable[Exit]) -> Exit:
 
 def printable(value: object) -> str:
     """A user's text on one line, without the control characters that a terminal would obey."""
-    spaced = (" " if letter.isspace() else letter for letter in str(value))
+    if (text := str(value)).isprintable():
+        return text
+    spaced = (" " if letter.isspace() else letter for letter in text)
     return "".join(letter if letter.isprintable() else "?" for letter in spaced)
 
 

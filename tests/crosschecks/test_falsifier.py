@@ -1,12 +1,13 @@
+import pytest
 from flint import fmpq
 
-from verify.authoring import real
+from verify.authoring import Eq, absolute, real
 from verify.crosschecks.falsifier import attack
 from verify.crosschecks.shrinking import shrunk
 from verify.library.svm import alpha, hard_margin, kernel, n
 from verify.tactics.statement import Statement
 
-K = kernel("K")
+K, x = kernel("K"), real("x")
 
 
 def test_only_distinct_instances_are_counted():
@@ -30,3 +31,11 @@ def test_shrinking_drops_whichever_point_does_not_matter_and_rounds_the_rest():
         lambda x: max(x[K.family].values(), default=0) > 9000,
     )
     assert found == {n: {(): 1}, K.family: {(1, 1): 10000}}
+
+
+@pytest.mark.parametrize(
+    "given", [x <= -5, x < -1000, x > 10**6, 3 * x + 7 < -100, absolute(x) >= x + 1]
+)
+def test_a_number_is_found_beyond_any_linear_bound(given):
+    assert attack(Statement(given, x**2 >= 0), 0, 5).held >= 1
+    assert attack(Statement(given, Eq(x, 0)), 0, 5).counterexample

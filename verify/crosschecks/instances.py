@@ -26,11 +26,12 @@ from ..logic.terms import (
     Family,
     Number,
     Rejected,
+    Relation,
     Term,
     Variable,
     as_term,
 )
-from ..logic.values import Environment, Undefined, span, value
+from ..logic.values import Environment, Undefined, need, span, value
 from ..notation.abbreviations import psd
 from ..notation.arrays import term_of, variable_of
 from ..notation.optimality import as_optimality, asserted_optimum
@@ -188,22 +189,35 @@ class Instance(Evaluator):
         return False
 
     def _candidates(self, cell: Cell, formula: Term, env: Environment) -> Iterator[Scalar]:
-        """The root of a linear equation; or else simple numbers, the nearest to a drawn one first."""
+        """The root of a linear equation, or simple numbers, the nearest to a drawn one first.
+
+        Where no simple number meets a linear inequality, its root does, or a number beyond that.
+        """
         if _is_integer(cell[0]):
             yield from sorted(INTEGERS, key=lambda k: abs(k - self.cells[cell]))
             return
-        if isinstance(formula, Eq):
-            differences = []
-            with suppress(Undefined):
-                for trial in range(3):
-                    self._assign(cell, trial)
-                    differences.append(self.number(difference_value(formula, env | self.env)))
-                first, second, third = differences
-                if self.compare(Eq, first + third - 2 * second) and first != second:
-                    self.solved.add(cell)
-                    yield first / (first - second)
+        height, slope = self._affine(cell, formula, env) or (0, 0)
+        if slope != 0 and isinstance(formula, Eq):
+            self.solved.add(cell)
+            yield height / -slope
         aim = float(self.source.real((1,), in_program=False))
-        yield from sorted(REALS, key=lambda x: abs(float(x) - aim))
+        simple = sorted(REALS, key=lambda x: abs(float(x) - aim))
+        if slope != 0 and not isinstance(formula, Eq):
+            yield from (x for x in simple if self.compare(type(formula), height + slope * x))
+            yield from (height / -slope + step * slope / abs(slope) for step in (0, 1))
+        yield from simple
+
+    def _affine(self, cell: Cell, formula: Term, env: Environment) -> tuple[Scalar, Scalar] | None:
+        """a and b, if a relation's right side less its left seems to be a + b·x in this number x."""
+        heights = []
+        with suppress(Undefined):
+            need(isinstance(formula, Relation))
+            for x in range(3):
+                self._assign(cell, x)
+                heights.append(self.number(difference_value(formula, env | self.env)))
+            if self.compare(Eq, heights[0] + heights[2] - 2 * heights[1]):
+                return heights[0], heights[1] - heights[0]
+        return None
 
     def _open_cell(self, array: Term, indices: tuple[int, ...], env: Environment) -> Cell | None:
         """The place of an array's entry, if it belongs to a variable and is not yet settled."""

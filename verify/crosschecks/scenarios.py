@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from random import Random
 from typing import Any
 
@@ -65,6 +65,7 @@ def _number(random: Random) -> fmpq:
     return fmpq(random.randint(-16, 32) or 1, 16)
 
 
+@lru_cache(maxsize=1)  # each scenario asks again
 def counts_in(statement: Statement) -> list[Variable]:
     """The integers that are not the size of a vector or a matrix in the hypotheses."""
     uses = filter(is_abbreviated, subterms([And(*statement.premises)], in_definitions=False))

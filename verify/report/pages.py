@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
@@ -37,6 +37,10 @@ def fingerprint() -> str:
 
 def summary(results: Sequence[Result]) -> Json:
     """A row for each claim: what --json prints, and the core of results.json."""
+    return _summary({result: _evidence(result) for result in results})
+
+
+def _summary(evidence: Mapping[Result, Mapping[str, bytes]]) -> Json:
     rows = [
         {
             "id": result.id,
@@ -45,9 +49,9 @@ def summary(results: Sequence[Result]) -> Json:
             "cites": result.cites,
             "report": f"{result.id}.md",
             "certificate": f"certificates/{result.id}.json" if result.certificate else None,
-            "sha256": {name: digest(content) for name, content in _evidence(result).items()},
+            "sha256": {name: digest(content) for name, content in files.items()},
         }
-        for result in results
+        for result, files in evidence.items()
     ]
     return {"format": FORMAT, "claims": rows}
 
@@ -73,10 +77,11 @@ def save(where: Path, subject: str, results: Sequence[Result], about: ReportNote
     files = dict(pages(results, about)) | {REPORT_NOTES: _compact(encoded(about))}
     blocks = [block for each in results for _, blocks in each.notes.exhibits for block in blocks]
     files |= dict(figures([*about.figures, *blocks]))
-    listing = summary(results) | {"sha256": {name: digest(x) for name, x in files.items()}}
+    evidence = {result: _evidence(result) for result in results}
+    listing = _summary(evidence) | {"sha256": {name: digest(x) for name, x in files.items()}}
     listing |= {"subject": subject, "written_by": fingerprint()}
-    for result in results:
-        files |= _evidence(result)
+    for own in evidence.values():
+        files |= own
     folder.save(where, files, listing)
     return listing
 
