@@ -21,9 +21,7 @@ from verify.svm.solver import Solver
 from .figures.figure_1 import CURVES, curves, figure_1
 
 POINTS, DIMENSION, STATED_BOUND = 300, 50, 320
-ORDERS = (
-    24  # the first, which is drawn and tabulated, gets all digits; the rest, what floats certify
-)
+ORDERS = 24  # the first is drawn and gets all digits; the rest get what floats certify
 FEW_DIGITS = 6
 SECONDS = 300  # for one solve
 SHOWN_DIGITS = 20  # as many as fit across a page

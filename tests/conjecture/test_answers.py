@@ -302,3 +302,35 @@ def test_kernels_keep_their_names(cli, tmp_path):
     page = (tmp_path / "conjecture.md").read_text(encoding="utf-8")
     check_github_math(page)
     assert "K_1" in page and r"K_{\mathrm{rbf}}" in page
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sqrt(q(K1)) <= c*sqrt(q(K1+K2))",
+        "margin(K1+K2) <= q(K1+K2)/c",
+        "q(K1+K2) >= (1/q(K1)+sqrt(q(K2)))/c",
+    ],
+)
+def test_a_constant_that_runs_away_is_undecided_with_an_instance(text):
+    answer = verify.best(text)
+    assert (answer.verdict, answer.exit_code) == ("undecided", 3) and answer.attained is not None
+
+
+@pytest.mark.parametrize("gap", ["q(K1)-q(K2)", "q(K2)-q(K1)"])
+def test_the_best_divisor_does_not_depend_on_the_kernels_names(gap):
+    answer = verify.best(f"({gap})/c <= q(K1)+q(K2)")
+    assert answer.verdict == "proved" and answer.lower <= 1 <= answer.upper
+
+
+def test_with_no_evidence_no_report_is_written(cli, tmp_path):
+    code, _, err = cli("best", "q(K1+K2)/c >= -q(K1)", "--out", tmp_path / "out")
+    assert code == 3 and "no report was written" in err and not (tmp_path / "out").exists()
+
+
+def test_a_proof_of_one_step_names_its_lemmas():
+    assert "Scaling α gains nothing" in str(verify.prove("l1(K) == q(K)"))
+
+
+def test_a_counterexample_with_no_kernel_gives_its_size():
+    assert verify.prove("n <= 3").quantities == {"n": 4}

@@ -1,5 +1,6 @@
 """Supplied Gram matrices, which rounding may have left indefinite."""
 
+import json
 import math
 from fractions import Fraction
 
@@ -135,3 +136,13 @@ def test_an_exact_matrix_is_not_said_to_be_rounded(monkeypatch):
     X, y = tied(60)
     found = verify.dual_svm(X @ X.T, y, "precomputed")
     assert found.digits < 50 and "not shown to be PSD" in found.note
+
+
+def test_with_slack_an_unknown_q_is_not_said_to_be_nonnegative(cli, write):
+    gram = [[1000000, 1000001], [1000001, 1000000]]  # α = (1, 1), so q = −2
+    found = verify.dual_svm(gram, ["a", "b"], "precomputed", C="0.5")
+    assert found.status == "undecided" and found.enclosure[0] <= -2 and "−∞" in repr(found)
+    matrix = write("\n".join(" ".join(map(str, row)) for row in gram), "gram.txt")
+    command = "data", write("label\na\nb\n"), "--gram", matrix, "-C", "0.5"
+    assert json.loads(cli(*command, "--json")[1])["sum"]["q"] == {"lower": None, "upper": None}
+    assert "unknown (undecided" in cli(*command)[1]

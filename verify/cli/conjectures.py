@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 
@@ -32,7 +33,7 @@ def _answer(ask: Callable[..., answers.Answer], options: Namespace) -> int:
         answer = ask(
             options.inequality, time_limit=options.time_limit, brief=not options.out, say=say
         )
-    if options.out:
+    if options.out and answer.results:
         again = f"python -m verify {ask.__name__} {shlex.quote(answer.conjecture.text)}"
         about = ReportNotes(answer.conjecture.text, again, glossary=Paper("", []).load_glossary())
         pages.save(options.out, folder.CLAIMS, answer.results, about)
@@ -40,6 +41,8 @@ def _answer(ask: Callable[..., answers.Answer], options: Namespace) -> int:
         print_json(answer.as_json())
     else:
         print(answer)
-        if options.out:
+        if options.out and answer.results:
             print(f"\nStart reading at {printable(options.out / 'README.md')}")
+    if options.out and not answer.results:
+        print("No evidence was found, so no report was written.", file=sys.stderr)
     return answer.exit_code

@@ -36,7 +36,7 @@ from ..results.result import Result
 from ..time_limit import checked_limit, finishes
 from . import refuter
 from .candidates import slots
-from .constants import ConstantSearch
+from .constants import Bracket, ConstantSearch
 from .deciding import Decision, Proof, decide
 from .model import Conjecture, at_member
 from .reader import read
@@ -84,7 +84,8 @@ class Answer:
     @property
     def quantities(self) -> dict[str, Any]:
         """The value of each parameter, and of each q(…), l1(…) and trace(…), on the counterexample."""
-        found = {x.name: self._instance[x] for x in self.conjecture.parameters}
+        shown = [*self.conjecture.parameters, *[n] * (not self.conjecture.kernels)]
+        found = {x.name: self._instance[x] for x in shown if x in self._instance}
         for x, meaning in self.conjecture.meanings(self.conjecture.svms).items():
             if isinstance(meaning, Lambda):
                 members = span(1, self._instance[m])
@@ -238,12 +239,9 @@ def prove(
         "conjecture", f"Conjecture: {conjecture.text}", conjecture, decision.proof, examples
     )
     results = check_claims(claim, settings=Settings(time_limit=_left(deadline), brief=brief))
-    return Answer(
-        conjecture,
-        results,
-        decision.tried,
-        not finished or (decision.cut_short and results[0].verdict == Verdict.UNDECIDED),
-    )
+    was_cut_short = decision.cut_short and results[0].verdict == Verdict.UNDECIDED
+    out_of_time = not finished or was_cut_short or _any_unfinished(results)
+    return Answer(conjecture, results, decision.tried, out_of_time)
 
 
 def best(
@@ -270,21 +268,13 @@ def best(
         claims.append(_claim("bound", title, bound, found.proof, _simple_example(bound)))
     if found.extremal:
         conjecture = conjecture.with_constant(found.attained)
-        claims.append(Claim("room-to-spare", f"Room to spare: strictness at c = {found.attained}"))
-        claims[
-            -1
-        ].fault = "The instance gives equality, and the last hypothesis says that a bolder c would break it."
-        claims[-1].refutes(
-            given=[conjecture.statement.given, conjecture.about_optima(found.gain > 0)],
-            shows=conjecture.about_optima(Lt(*conjecture.conclusion.args)),
-            example=found.extremal.example(),
-        )
+        claims.append(_room_to_spare(conjecture, found))
     results = check_claims(*claims, settings=Settings(time_limit=_left(deadline), brief=brief))
     answer = Best(
         conjecture,
         results,
         [],
-        not finished,
+        not finished or _any_unfinished(results),
         least=found.least_is_best,
         only_positive=found.only_positive,
     )
@@ -296,6 +286,26 @@ def best(
         elif result.verdict == Verdict.PROVED:
             answer.family = found.family
     return answer
+
+
+def _room_to_spare(conjecture: Conjecture, found: Bracket) -> Claim:
+    """That the conjecture is strict at the constant that is attained. The instance refutes it."""
+    assert found.extremal
+    claim = Claim(
+        "room-to-spare",
+        f"Room to spare: strictness at c = {found.attained}",
+        fault="The instance gives equality, and the last hypothesis says that a bolder c would break it.",
+    )
+    claim.refutes(
+        given=[conjecture.statement.given, conjecture.about_optima(found.gain > 0)],
+        shows=conjecture.about_optima(Lt(*conjecture.conclusion.args)),
+        example=found.extremal.example(),
+    )
+    return claim
+
+
+def _any_unfinished(results: Sequence[Result]) -> bool:
+    return any(result.notes.unfinished for result in results)
 
 
 def _deadline(time_limit: float | None) -> float:

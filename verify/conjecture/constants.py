@@ -67,21 +67,29 @@ class ConstantSearch:
                 "c must multiply a term, or divide one by itself, outside any hypothesis, max, min or power"
             )
         self.conjecture, self.inverted = conjecture, (CONSTANT,) not in uses
-        at_two, at_one = (
+        at_two, self.at_one = (
             substitute(excess, {CONSTANT: Number(k)})
             for k in (fmpq(1, 2) if self.inverted else 2, 1)
         )
+        self._tried = set[tuple[fmpq, int]]()
+        self._orient({1: at_two - self.at_one, -1: self.at_one - at_two})
+        self.bracket = Bracket((self.direction > 0) != self.inverted, self.gain, self.inverted)
+
+    def _orient(self, gains: dict[int, Term]) -> None:
+        """Draw the `pool`, and take the `direction` in which c helps on its first instance.
+
+        If no value of c that is allowed comes near in that direction, the other is tried.
+        """
         for draws in (FEW_DRAWS, DRAWS):
             self.pool = self._simple_instances(draws)
-            gains = (value(at_two - at_one, each.quantities or {}) for each in self.pool)
-            if slopes := [gain for gain in gains if gain != 0]:
-                break
-        if not slopes:
+            slopes = [value(gains[1], each.quantities or {}) for each in self.pool]
+            directions = list(dict.fromkeys(1 if x > 0 else -1 for x in slopes if x != 0))
+            for direction in directions:
+                self.direction, self.gain = direction, gains[direction]
+                if any(self._is_allowed(x) for x in map(self.needed, self.pool) if x is not None):
+                    return
+        if not directions:
             raise BadInput("c makes no difference on any instance that was tried")
-        self.direction = 1 if slopes[0] > 0 else -1
-        self.gain = at_two - at_one if self.direction > 0 else at_one - at_two
-        self.at_one, self._tried = at_one, set[tuple[fmpq, int]]()
-        self.bracket = Bracket((self.direction > 0) != self.inverted, self.gain, self.inverted)
 
     def _simple_instances(self, draws: int) -> list[Candidate]:
         return [x for x in refuter.simple_instances(self.conjecture, draws) if x.quantities]
@@ -95,7 +103,8 @@ class ConstantSearch:
             return None
         level = self.direction - value(self.at_one, candidate.quantities) / (gain + fmpq(0))
         if isinstance(level, arb):  # an irrational one gives way to a rational just below it
-            return simplest(as_fmpq(level) - WIDTH / 100, as_fmpq(level) - WIDTH / 1000)
+            low = as_fmpq(level.lower())
+            return simplest(low - WIDTH / 100, low - WIDTH / 1000)
         return level
 
     def _hardest(self, candidates: Iterable[Candidate]) -> Candidate:

@@ -16,6 +16,7 @@ from ..tactics.facts import Fact
 from ..tactics.lemma import Lemma
 from ..tactics.state import ProofState, current
 from ..tactics.steps import have, know
+from ..tactics.tracing import traced
 from ..time_limit import checked_limit, finishes, seconds_left
 from . import refuter
 from .candidates import Candidate
@@ -41,6 +42,10 @@ def proof_of(conjecture: Conjecture, effort: int) -> Proof | None:
     statement, state = conjecture.statement, ProofState(searching_scope([effort], float("inf")))
     with suppress(Rejected):
         state.run(lambda: have(statement.shows, why="the conjecture"), statement.premises)
+        if len(state.lines) == 1:  # the lemmas that it uses are then all that there is to tell
+            names = {each.formula: each.names for each in state.lemmas.values()}
+            used = (name for x in traced(state.lines, state.lemmas)[0].lemmas for name in names[x])
+            state.lines[0].reasons = list(dict.fromkeys([*state.lines[0].reasons, *used]))
         return Proof(state.last, state.lines, state.lemmas)
     return None
 

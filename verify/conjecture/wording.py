@@ -31,12 +31,8 @@ def _proofs(answer: Answer, medium: Medium) -> Iterator[list[str]]:
     for result in [] if answer.family else answer.results:
         if result.verdict == Verdict.PROVED:
             steps = result.notes.parts[0].lines
-            yield [
-                "The proof adds up these facts:"
-                if len(steps) > 1
-                else "It follows from signs and order alone:",
-                lines(medium, StatementView(result.findings[0].statement), steps),
-            ]
+            heading = "The proof adds up these facts:" if steps[1:] else "The proof is one step:"
+            yield [heading, lines(medium, StatementView(result.findings[0].statement), steps)]
 
 
 def _instance(answer: Answer, medium: Medium) -> Iterator[str]:

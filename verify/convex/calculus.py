@@ -62,7 +62,7 @@ class Translation:
             case Number() | Variable():
                 return term
             case Apply(Variable()) | Add() | Mul() | Power(_, Number()):
-                return type(term)(*map(self._with_symbols, term.args))
+                return term.with_args(map(self._with_symbols, term.args))
             case Inverse(divisor) if is_constant:
                 return Inverse(self._with_symbols(divisor))
             case Sum(family, low, high):

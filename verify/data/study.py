@@ -23,7 +23,7 @@ from ..svm.kernels import Kernel, parse
 from ..svm.matrices import Features, FromData, KernelSource
 from ..svm.numbers import Numbers
 from ..svm.prediction import decisions, reproduces, signed_weights
-from ..svm.solution import CertifiedSolve, NotSeparable, SolveStatus
+from ..svm.solution import OF_ANY_SIGN, UNKNOWN, CertifiedSolve, NotSeparable, SolveStatus
 from ..svm.solver import Solver
 from .datasets import Dataset, load_gram
 from .held_out import HeldOut
@@ -133,7 +133,9 @@ class Study:
 
     def _solve(self, which: Sequence[int], ridge: Fraction, counts_errors: bool) -> SolveResult:
         if (start := monotonic()) > self._deadline + GRACE:
-            return CertifiedSolve(SolveStatus.UNDECIDED, reason=OUT_OF_TIME)
+            is_supplied = any(isinstance(self.members[k][1], Numbers) for k in which)
+            unknown = OF_ANY_SIGN if is_supplied and ridge else UNKNOWN
+            return CertifiedSolve(SolveStatus.UNDECIDED, enclosure=unknown, reason=OUT_OF_TIME)
         name = self.members[which[0]][0] if len(which) == 1 else f"the sum of {len(which)} kernels"
         # Each solve that may follow is kept half of an equal share of the time.
         count = len(self.members)

@@ -57,29 +57,24 @@ def judge(findings: Mapping[str, Sequence[Finding]]) -> dict[str, Judgement]:
         elif verdicts == {Verdict.CITED}:
             judged[claim] = Judgement(Verdict.CITED)
 
-    # Accept claims in rounds, each from those before it, so that no circle of proofs gets in.
-    while accepted := _next_round(findings, judged):
-        judged |= accepted
+    _accept_proofs(findings, judged)
     return {claim: judged.get(claim, Judgement(Verdict.UNDECIDED)) for claim in findings}
 
 
-def _next_round(
-    findings: Mapping[str, Sequence[Finding]], judged: Mapping[str, Judgement]
-) -> dict[str, Judgement]:
-    owners = {
-        part.statement: claim
-        for verdict in (Verdict.CITED, Verdict.PROVED)
-        for claim in sorted(judged)
-        if judged[claim].verdict == verdict
-        for part in findings[claim]
+def _accept_proofs(findings: Mapping[str, Sequence[Finding]], judged: dict[str, Judgement]) -> None:
+    """Add proved claims in rounds, each from those before it, so that no circle of proofs gets in."""
+    waiting = {
+        claim: frozenset().union(*(part.premises for part in parts))
+        for claim, parts in findings.items()
+        if claim not in judged and {part.verdict for part in parts} == {Verdict.PROVED}
     }
-    accepted = {}
-    for claim, parts in findings.items():
-        premises = frozenset().union(*(part.premises for part in parts))
-        proved = {part.verdict for part in parts} == {Verdict.PROVED}
-        if claim not in judged and proved and premises <= owners.keys():
-            used = frozenset(owners[premise] for premise in premises)
-            cited = frozenset(other for other in used if judged[other].verdict == Verdict.CITED)
-            cites = cited.union(*(judged[other].cites for other in used))
-            accepted[claim] = Judgement(Verdict.PROVED, used, cites)
-    return accepted
+    cited = {claim for claim in judged if judged[claim].verdict == Verdict.CITED}
+    owners = {part.statement: claim for claim in sorted(cited) for part in findings[claim]}
+    while accepted := [claim for claim in waiting if waiting[claim] <= owners.keys()]:
+        uses = {claim: frozenset(map(owners.__getitem__, waiting.pop(claim))) for claim in accepted}
+        for claim, used in uses.items():
+            cites = (used & cited).union(*(judged[other].cites for other in used))
+            judged[claim] = Judgement(Verdict.PROVED, used, cites)
+            for part in findings[claim]:
+                rival = owners.get(part.statement, claim)  # a proof outranks a citation
+                owners[part.statement] = claim if rival in cited else max(claim, rival)

@@ -55,7 +55,7 @@ def with_roots_squared(term: Term) -> Term:
     """For showing: in each product that has a root twice, √x·√x as x, and one line under it all."""
     if not term.args or isinstance(term, Abbreviation):
         return term
-    term = type(term)(*map(with_roots_squared, term.args))
+    term = term.with_args(map(with_roots_squared, term.args))
     above = Counter(x for x in factors_of(term) if not isinstance(x, Inverse))
     below = Counter(x.first for x in factors_of(term) if isinstance(x, Inverse))
     if not any(isinstance(x, Sqrt) and k > 1 for x, k in (*above.items(), *below.items())):

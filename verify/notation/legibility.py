@@ -43,4 +43,4 @@ def _look(abbreviation: Abbreviation) -> str:
 def in_full(term: Term) -> Term:
     """With no abbreviation, so that nothing is hidden: not even the size of a vector."""
     term = unfold(term)
-    return type(term)(*map(in_full, term.args)) if term.args else term
+    return term.with_args(map(in_full, term.args)) if term.args else term

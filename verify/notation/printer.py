@@ -150,21 +150,15 @@ class Printer:
                 while isinstance(never, Forall):
                     inner, variable, never = inner.enter(never.first)
                     heads.append(plain("∃") + inner.typed(variable))
-                return plain(", ").join(heads) + plain(": ") + inner.loose(
-                    never.first
-                ), Level.QUANTIFIER
+                head = plain(", ").join(heads) + plain(": ")
+                return head + inner.loose(never.first), Level.QUANTIFIER
             case Implies(premise, conclusion):
                 shown = self.at(premise, Level.AND) + plain(" ⇒ ") + self.loose(conclusion)
                 return shown, Level.QUANTIFIER
         inner, variable, body = self.enter(term.first)
         head = plain("∀") + inner.typed(variable)
         if isinstance(term, Each):
-            head = (
-                plain("∀")
-                + inner.loose(variable)
-                + plain(" ∈ ")
-                + self.extent(term.second, term.third)
-            )
+            head = plain("∀") + inner.loose(variable) + plain(" ∈ ") + self.extent(*term.args[1:])
         joint = ", " if isinstance(body, Each | Forall) else ": "
         return head + plain(joint) + inner.loose(body), Level.QUANTIFIER
 

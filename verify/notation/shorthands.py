@@ -79,7 +79,7 @@ def shortened(term: Term, shorthands: Sequence[Shorthand]) -> Term:
         bound = {variable.name for variable in term.variables}
         visible = [x for x in shorthands if not bound & {v.name for v in (x.name, *x.meaning.free)}]
         return Lambda(*term.variables, shortened(term.body, visible))
-    return type(term)(*(shortened(x, shorthands) for x in term.args)) if term.args else term
+    return term.with_args(shortened(x, shorthands) for x in term.args) if term.args else term
 
 
 def _is_operand(shorthand: Shorthand, use: Term) -> bool:

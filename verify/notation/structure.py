@@ -66,7 +66,7 @@ def with_replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """The term with these subterms replaced as they stand, with no regard for binders."""
     if term in replacements or not term.free or not term.args:
         return replacements.get(term, term)
-    return type(term)(*(with_replaced(operand, replacements) for operand in term.args))
+    return term.with_args(with_replaced(operand, replacements) for operand in term.args)
 
 
 def atoms_of(polynomial: Polynomial) -> list[Term]:

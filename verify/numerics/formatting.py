@@ -28,11 +28,11 @@ def as_typed(value: Rational) -> str:
     return short if Fraction(short) == as_fraction(value) else str(value)
 
 
-def outward(bounds: Bounds, digits: int) -> tuple[str, str | None]:
-    """Two decimals that still hold the value between them."""
+def outward(bounds: Bounds, digits: int) -> tuple[str | None, str | None]:
+    """Two decimals that still hold the value between them; None for an end that is infinite."""
     low, high = bounds
     upper = None if high is None else decimal(high, digits, ROUND_CEILING)
-    return decimal(low, digits, ROUND_FLOOR), upper
+    return None if low == -math.inf else decimal(low, digits, ROUND_FLOOR), upper
 
 
 def known_digits(value: Bounds | arb, digits: int) -> str:
@@ -50,7 +50,9 @@ def known_digits(value: Bounds | arb, digits: int) -> str:
         if high is not None and (shown := decimal(low, count)) == decimal(high, count):
             return shown
     lower, upper = outward(value, 6)
-    return f"at least {lower}" if upper is None else f"between {lower} and {upper}"
+    if upper is None:
+        return "unknown" if lower is None else f"at least {lower}"
+    return f"between {lower} and {upper}"
 
 
 def readable(value: Rational | arb) -> str:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpq_mat, nmod_mat
 
 
 def as_fraction(value: Any) -> Fraction:
@@ -32,3 +32,8 @@ def simplest(low: fmpq | float, high: fmpq | float) -> fmpq:
     if (whole := max(low.ceil(), 0)) <= high:
         return fmpq(whole)
     return whole - 1 + 1 / simplest(1 / (high - whole + 1), 1 / (low - whole + 1))
+
+
+def pivot_columns(reduced: fmpq_mat | nmod_mat, rank: int) -> list[int]:
+    """The column of each row's first entry, in a matrix in row echelon form."""
+    return [next(j for j in range(i, reduced.ncols()) if reduced[i, j] != 0) for i in range(rank)]

@@ -55,7 +55,7 @@ class NormalForms(Arithmetic):
             if length.degree or length.constant > MAX_WRITTEN_OUT:
                 return self._by_linearity(term, form)
             whole, proof = self.written_out(term, int(length.constant))
-        elif isinstance(term, Apply) or type(term)(*map(normalise, term.args)) == form:
+        elif isinstance(term, Apply) or term.with_args(map(normalise, term.args)) == form:
             return self.congruent(term, form)
         elif isinstance(term, Inverse):
             return f"(inverse_is _ _ {self.equal(term.first * form, as_term(1))})"

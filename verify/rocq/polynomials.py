@@ -27,6 +27,7 @@ from ..logic.terms import (
     Term,
     as_term,
 )
+from ..notation.structure import atoms_of
 from .script import CannotExport, Script, proved, unnamed
 from .syntax import FUNCTIONS, RELATIONS, number
 
@@ -90,8 +91,7 @@ class Arithmetic(ABC):
             residual = expanded(
                 rest, {x: expanded(value, {}) for x, (value, _) in equations.items()}
             )
-            left = {x for monomial in residual.coefficients for x in monomial}
-            if not left:
+            if not (left := set(atoms_of(residual))):
                 break
             if not (needed := [x for x in untried if x in left]):
                 raise CannotExport(f"the terms of {goal} do not cancel")
@@ -114,9 +114,8 @@ class Arithmetic(ABC):
             """As a real, and as an `expression` of prelude/Arithmetic.v."""
             if isinstance(term, Number):
                 top, bottom = term.value.numerator, term.value.denominator
-                return number(
-                    term.value
-                ), f"(Whole ({top}))" if bottom == 1 else f"(Ratio ({top}) {bottom})"
+                code = f"(Whole ({top}))" if bottom == 1 else f"(Ratio ({top}) {bottom})"
+                return number(term.value), code
             if not isinstance(term, Add | Mul):
                 return f"a{places[unnamed(term)]}", f"(Atom {places[unnamed(term)]})"
             sign, word, neutral = (

@@ -40,6 +40,7 @@ class Exported:
     module: str
     certificate: Json = None
     findings: list[Finding] = field(default_factory=list)
+    terms: list[Term] = field(default_factory=list)
     steps: list[Theorem] = field(default_factory=list)
     theorems: list[str] = field(default_factory=list)
     cites: list[str] = field(default_factory=list)
@@ -88,7 +89,8 @@ def _load(claim: Exported, folder: Path) -> None:
         claim.findings = replay(claim.certificate)
     except (Rejected, ValueError, OSError) as error:
         raise BadInput(f"{folder / name} cannot be used: {error}") from error
-    claim.steps = run_steps(claim.certificate["steps"], read_terms(claim.certificate["terms"]))
+    claim.terms = read_terms(claim.certificate["terms"])
+    claim.steps = run_steps(claim.certificate["steps"], claim.terms)
 
 
 class Project:
@@ -206,14 +208,11 @@ class Project:
             yield self._theorem(claim, name, title, statement, proof)
 
     def _refutations(self, claim: Exported, script: Script) -> Iterator[str]:
-        terms = read_terms(claim.certificate["terms"])
-        for k, (finding, part) in enumerate(
-            zip(claim.findings, claim.certificate["parts"], strict=True)
-        ):
+        parts = zip(claim.findings, claim.certificate["parts"], strict=True)
+        for k, (finding, part) in enumerate(parts):
             if finding.verdict == Verdict.REFUTED:
-                code = write_refutation(
-                    script, finding.statement, read_values(part["counterexample"]["values"], terms)
-                )
+                values = read_values(part["counterexample"]["values"], claim.terms)
+                code = write_refutation(script, finding.statement, values)
                 script.lines.append(f"Definition refutation_{k} := {code}.")
                 statement = f"  ~ (\n{self.declarations.statement(finding.statement)})"
                 proof = f"Report.steps.{claim.module}.refutation_{k}"

@@ -31,7 +31,7 @@ from ..logic.terms import (
     as_term,
 )
 from ..logic.values import Environment
-from ..notation.structure import written_out
+from ..notation.structure import atoms_of, written_out
 from ..numerics.ldl import ldl, negative_direction
 from ..numerics.precision import working_precision
 from .evaluation import Evaluation
@@ -71,9 +71,8 @@ class Refutation(Evaluation):
             value: Term = self.array(variable, found or {})  # type: ignore[arg-type]
         else:
             value = And() if variable.sort == FORMULA else as_term(found or 0)
-        return call(
-            formula.first, value
-        ), f"({proof} {self.script.argument(value, integrality('x', variable.sort))})"
+        argument = self.script.argument(value, integrality("x", variable.sort))
+        return call(formula.first, value), f"({proof} {argument})"
 
     def truth(self, formula: Term) -> bool | None:
         with working_precision(BITS):
@@ -180,9 +179,7 @@ class Refutation(Evaluation):
         """That program in numbers, and the entry that each of its unknowns is."""
         relations = [goal, *(relation for relation, _ in rows)]
         gaps = [self.value(each.second - each.first) for each in relations]
-        entries = list(
-            dict.fromkeys(x for gap in gaps for monomial in gap.coefficients for x in monomial)
-        )
+        entries = list(dict.fromkeys(x for gap in gaps for x in atoms_of(gap)))
         objective, *affine = (
             Polynomial((tuple(sorted(entries.index(x) + 1 for x in m)), c) for m, c in gap.items())
             for gap in gaps

@@ -124,7 +124,7 @@ def unnamed(term: Term) -> Term:
     if not term.args or isinstance(term, Abbreviation):
         return term
     if not isinstance(term, Lambda):
-        return type(term)(*map(unnamed, term.args))
+        return term.with_args(map(unnamed, term.args))
     depth = _depth(term)
     names = {x: Variable(f"%{depth}.{k}", x.sort) for k, x in enumerate(term.variables)}
     return Lambda(*names.values(), unnamed(substitute(term.body, names)))

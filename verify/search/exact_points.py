@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mat, nmod, nmod_mat
 
 from ..logic.polynomial import Polynomial
 from ..numerics.ldl import ldl
-from ..numerics.rationals import as_fmpq, simplest
+from ..numerics.rationals import as_fmpq, pivot_columns, simplest
 from .semidefinite import Block, MatrixInequalities, at, floats_at
 from .surds import Surd, nearest_surd, parts_of
 
@@ -105,8 +105,8 @@ def _pivots(rows: list[list[fmpq]]) -> list[int]:
     """The first independent columns. They are found modulo a prime, where no number can grow."""
     if not rows:
         return []
-    reduced, rank = nmod_mat([[nmod(entry, PRIME) for entry in row] for row in rows], PRIME).rref()
-    return [next(j for j in range(i, len(rows[0])) if reduced[i, j] != 0) for i in range(rank)]
+    matrix = nmod_mat([[nmod(entry, PRIME) for entry in row] for row in rows], PRIME)
+    return pivot_columns(*matrix.rref())
 
 
 def _nearby(number: float, denominator: int) -> Fraction:

@@ -68,7 +68,7 @@ class Names:
         """The term with the names in place of their sums, except under a binder."""
         if term in self.spellings or not term.args or not isinstance(term.sort, str):
             return self.spellings.get(term, term)
-        return type(term)(*map(self.named, term.args))
+        return term.with_args(map(self.named, term.args))
 
     def restated(self, theorem: Theorem) -> Theorem:
         """The theorem with the names in place of their sums."""

@@ -83,7 +83,7 @@ def search(goal: Term, scope: Scope, efforts: Sequence[int]) -> tuple[Theorem, l
         _relate_successors(goal)
         found.append(_proved(goal, efforts))
 
-    with suppress(NoProof, Rejected):
+    with suppress(NoProof, Rejected, OverflowError):  # a number may be beyond the floats
         state.run(body, [])
         return found[0], state.lines
     return None

@@ -14,7 +14,7 @@ from . import rounding
 from .clock import Stopped
 from .dual import ScaledDual
 from .gram import FromGram
-from .solution import UNKNOWN
+from .solution import OF_ANY_SIGN, UNKNOWN
 
 NEAR = 1e-9  # a margin that floats cannot place this far from 1 is redone in balls
 _ROUND_OUT = arb(0, (1, -200_000))  # keeps the ends of exp(−10¹⁰⁰) from being written out in full
@@ -151,7 +151,7 @@ def _widened(dual: ScaledDual, found: Enclosure, deficit: Fraction, least: Fract
     low, high = 1 / (most + deficit), 1 / least if least > 0 else None
     q: Bounds = (low, high)
     if dual.ridge:  # as ‖α‖ ≤ ‖α‖₁
-        q = UNKNOWN if high is None else (low - dual.ridge * high**2, high)
+        q = OF_ANY_SIGN if high is None else (low - dual.ridge * high**2, high)
     return replace(found, l1=(low, high), q=q, deficit=deficit)
 
 

@@ -4,6 +4,8 @@ from contextlib import suppress
 
 from flint import fmpq_mat
 
+from ..numerics.rationals import pivot_columns
+
 
 def any_solution(matrix: fmpq_mat, right: fmpq_mat) -> fmpq_mat:
     """A column x with matrix·x = right, if there is one. Its free entries are 0."""
@@ -11,12 +13,8 @@ def any_solution(matrix: fmpq_mat, right: fmpq_mat) -> fmpq_mat:
         return matrix.solve(right, algorithm="dixon")
     size, pairs = matrix.nrows(), zip(matrix.tolist(), right.entries(), strict=True)
     reduced, rank = fmpq_mat([[*row, entry] for row, entry in pairs]).rref()
-    values = {pivot: reduced[i, size] for i, pivot in enumerate(_pivots(reduced, rank))}
+    values = {pivot: reduced[i, size] for i, pivot in enumerate(pivot_columns(reduced, rank))}
     return fmpq_mat(size, 1, [values.get(j, 0) for j in range(size)])
-
-
-def _pivots(reduced: fmpq_mat, rank: int) -> list[int]:
-    return [next(j for j in range(i, reduced.ncols()) if reduced[i, j]) for i in range(rank)]
 
 
 def is_psd(matrix: fmpq_mat, most_rank: int) -> bool:
@@ -27,7 +25,7 @@ def is_psd(matrix: fmpq_mat, most_rank: int) -> bool:
     reduced, rank = matrix.rref()
     if rank > most_rank:
         return False
-    pivots = _pivots(reduced, rank)
+    pivots = pivot_columns(reduced, rank)
     block = fmpq_mat(rank, rank, [-matrix[i, j] for i in pivots for j in pivots])
     return all(c > 0 for c in block.charpoly().coeffs())  # its roots are real, so all are negative
 

@@ -15,7 +15,7 @@ from .numbers import tiles
 from .rational_matrices import any_solution, height
 from .solution import NotSeparable
 
-ROUNDED = "rounding in the Gram matrix may be too coarse to settle q; give the features, or -C"
+ROUNDED = "rounding in the Gram matrix may be too coarse to settle q; give the features, or more slack (-C)"
 MAX_EXACT_BITS = 10**9  # in a block of rationals
 
 

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from math import inf
 
 from mpmath import mpf
 
 from ..numerics.formatting import Bounds, outward
 
 UNKNOWN: Bounds = (Fraction(0), None)
+OF_ANY_SIGN: Bounds = (-inf, None)  # type: ignore[assignment]  # q, with slack and K not shown PSD
 
 
 class NotSeparable(Exception):
@@ -34,6 +36,7 @@ class CertifiedSolve:
     """A dual SVM's optimum. If `status` is "undecided", only the enclosures can be relied on.
 
     `enclosure` holds q = αᵀKα and `l1_enclosure` holds ‖α‖₁, as fractions; an upper end may be None.
+    With slack on a Gram matrix that is not shown to be PSD, q's lower end may be −inf.
     """
 
     status: SolveStatus
@@ -54,7 +57,5 @@ class CertifiedSolve:
 
     def __repr__(self) -> str:
         low, high = outward(self.enclosure, 12)
-        size = len(self.support)
-        return (
-            f"<CertifiedSolve {self.status}: q in [{low}, {high or '∞'}], {size} support vectors>"
-        )
+        bracket, size = f"[{low or '−∞'}, {high or '∞'}]", len(self.support)
+        return f"<CertifiedSolve {self.status}: q in {bracket}, {size} support vectors>"

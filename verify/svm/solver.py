@@ -23,7 +23,7 @@ from .matrices import KernelSource
 from .newton import newton
 from .search import search
 from .separability import ROUNDED, refute
-from .solution import UNKNOWN, CertifiedSolve, SolveStatus
+from .solution import OF_ANY_SIGN, UNKNOWN, CertifiedSolve, SolveStatus
 
 MAX_SUPPORT = 4000  # beyond this the block of balls would take gigabytes
 MAX_EXTRA_BITS = 4096
@@ -221,11 +221,12 @@ class Solver:
             return justified(self.dual, best)
         except Stopped:  # the Gram matrix is not known to be PSD, so only a lower bound stands
             l1 = (best.l1[0], None)
-            return replace(best, l1=l1, q=UNKNOWN if self.dual.ridge else l1)
+            return replace(best, l1=l1, q=OF_ANY_SIGN if self.dual.ridge else l1)
 
     def _solution(self, best: Enclosure | None, reason: str) -> CertifiedSolve:
         if best is None:
-            return CertifiedSolve(SolveStatus.UNDECIDED, reason=reason)
+            unknown = OF_ANY_SIGN if self.gram and self.dual.ridge else UNKNOWN
+            return CertifiedSolve(SolveStatus.UNDECIDED, enclosure=unknown, reason=reason)
         digits, (low, high) = self.digits, best.q
         if not best.is_within(digits):
             digits = bisect_left(range(1, digits), True, key=lambda k: not best.is_within(k))
