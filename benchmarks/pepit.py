@@ -2,7 +2,7 @@
 
     pip install '.[benchmarks]' && python benchmarks/pepit.py
 
-Each time is the best of three. PEPit's number is compared with the exact one.
+The two commands take turns, and each time is the best of nine. PEPit's number is compared with the exact one.
 """
 
 import subprocess
@@ -55,14 +55,9 @@ claim.conjectures(given=[d >= 1, *smooth], shows=f <= squared_norm(start) / (4 *
 
 
 def seconds(*arguments):
-    """Or None, if the command fails."""
-    times = []
-    while len(times) < 3 and sum(times) < 10:
-        start = time.perf_counter()
-        if subprocess.run([sys.executable, *map(str, arguments)], capture_output=True).returncode:
-            return None
-        times.append(time.perf_counter() - start)
-    return min(times)
+    start = time.perf_counter()
+    subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, check=True)
+    return time.perf_counter() - start
 
 
 def cases(folder):
@@ -83,10 +78,6 @@ if __name__ == "__main__":
     print("| Job | Ours | PEPit | Times faster |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name, arguments, script in cases(Path(scratch)):
-            ours, peer = seconds("-m", "verify", *arguments), seconds("-c", script)
-            cells = (
-                f"{ours:.2f} | {peer:.2f} | {peer / ours:.2f}"
-                if ours
-                else f"undecided | {peer:.2f} | –"
-            )
-            print(f"| {name} | {cells} |", flush=True)
+            turns = [(seconds("-m", "verify", *arguments), seconds("-c", script)) for _ in range(9)]
+            ours, peer = map(min, zip(*turns, strict=True))
+            print(f"| {name} | {ours:.2f} | {peer:.2f} | {peer / ours:.2f} |", flush=True)

@@ -14,6 +14,8 @@ from verify.authoring import (
     array,
     derive,
     have,
+    induction,
+    integer,
     know,
     real,
     real_power,
@@ -185,3 +187,13 @@ def test_a_hypothesis_from_a_cited_claim_marks_what_rests_on_it():
     assert (near.verdict, near.cites, far.verdict) == ("proved", ["far"], "cited")
     with pytest.raises(Rejected, match="not cited"):
         claim.supplies(x >= 2)
+
+
+def test_an_induction_that_is_never_used_is_pointed_out():
+    k = integer("k")
+
+    def body():
+        with induction(k, 2**k >= k + 1):
+            have(2 ** (k + 1) >= k + 2)
+
+    assert "by=block(n)" in result_of(2**n >= n + 1, n >= 0, body).notes.parts[0].rejection

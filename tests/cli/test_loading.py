@@ -134,6 +134,7 @@ def test_a_paper_of_the_users_own_gets_every_command(cli, write, tmp_path):
         ("c.conjectures(shows=[x >= 0, x <= 1])", "with And"),
         ("Definition('f({1})', [x], n * x)", "uses n: add that to its parameters"),
         ("c.proves(shows=x <= x)(lambda: abs(x))", "absolute(x)"),
+        ("c.proves(shows=x <= x)(lambda: c(x))", "Use one of its parts"),
         ("Paper('P', [c], misprints=('Page 1', 'A typo.'))", "a list of pairs"),
     ],
 )

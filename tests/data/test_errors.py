@@ -63,6 +63,16 @@ def test_the_errors_are_the_classifiers(cli, write, test):
     assert errors_of(cli, *files, *OPTIONS) == list(expected())
 
 
+@pytest.mark.parametrize("row", TEST[:4])
+def test_a_test_file_of_one_row_needs_no_header(cli, write, row):
+    training = write(table(TRAIN), "train.csv")
+    titled, bare = (
+        errors_of(cli, training, "--test", write(text, "test.csv"), *OPTIONS)
+        for text in (table([row]), table([row], titles=()))
+    )
+    assert titled == bare
+
+
 def test_two_classes_are_picked_from_both_files(cli, write, refusal):
     files = write(table(range(70)), "train.csv"), "--test", write(table(range(70, 120)), "test.csv")
     assert errors_of(cli, *files, *OPTIONS, "--classes", "Dog, cat") == list(expected())

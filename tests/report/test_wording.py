@@ -56,6 +56,15 @@ def test_an_abbreviation_that_says_something_else_is_an_error(given, shows, stat
     assert made({"given": given, "shows": shows, "stated_as": [stated]})[0].verdict == "error"
 
 
+def test_an_abbreviation_cannot_hide_a_cited_hypothesis():
+    cited = Claim("book", "A book", source="A book").supplies(x > 0)
+    positive = Definition("Positive({1})", [x], x > 0)(x)
+    for given, verdict in ((x > 0, "proved"), (cited, "error")):
+        assert (
+            made({"given": given, "shows": x >= 0, "stated_as": [positive]})[0].verdict == verdict
+        )
+
+
 def test_only_an_optimum_is_called_one():
     inequality = Implies(z >= 0, x * (x - 2) <= z * (x - 2))
     best = Definition("Best({1})", [x], And(x >= 0, for_all([z], inequality)))

@@ -24,7 +24,7 @@ from ..tactics.lemma import derivations_behind
 from ..tactics.state import ProofState
 from ..time_limit import finishes
 from .audit import AuditState
-from .claim import Claim, MakeBlocks, Part
+from .claim import CitedHypothesis, Claim, MakeBlocks, Part
 from .evidence import Evidence, explained
 from .paper import Paper, Settings
 from .writer import Writer
@@ -125,7 +125,9 @@ class Run:
     def _check_wording(self, claim: Claim) -> None:
         for part in claim.parts:
             check_legible(And(part.formula, *part.stated_as))
-            abridged(part.formula, part.stated_as)
+            shown = abridged(part.formula, part.stated_as).hypotheses
+            if any(x.assumed not in shown for x in part.given if isinstance(x, CitedHypothesis)):
+                raise Rejected("`stated_as` must not hide a hypothesis that is cited")
 
     def _note_lemmas(self, result: Result, lines: Iterable[Line], state: ProofState) -> None:
         if not self.settings.brief:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from statistics import multimode
 
 import numpy as np
@@ -21,12 +21,13 @@ def read(lines: list[str], reading: Reading) -> Cells:
     if separator == "\t" and len(tabs) > len(words) == 1:  # the tabs only align
         separator = " "
     rows = _rows(lines, separator)
-    if len(rows) < 2:
+    if len(rows) < 2 and (reading.header or not any(map(is_number, chain(*rows.values())))):
         raise BadInput("it has no rows of data, or only one")
     width = max(multimode(map(len, rows.values())))
     top = _top_row(rows, width)
     if (header := reading.header) is None:
-        header = _is_header(top, *(cells for number, cells in rows.items() if number >= top))
+        below = (cells for number, cells in rows.items() if number >= top)
+        header = len(rows) > 1 and _is_header(top, *below)
     titles = [title.lstrip("# ") for title in rows.pop(top)] if header else []
     if header and len(titles) == width - 1 and not lines[top - 1].endswith(separator):
         # R writes no title for its row names, and puts them in quotes.

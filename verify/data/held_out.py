@@ -46,9 +46,8 @@ def load_held_out(path: Path, reading: Reading, training: Dataset) -> HeldOut:
         for name, count in sorted(Counter(map(class_name, names)).items())
     )
     signs = np.where(np.array(list(map(class_name, names))) == next(iter(classes)), -1.0, 1.0)
-    return HeldOut(
-        training.transform(points), signs, [f"{len(names):,} rows, of {counts}", *table.notes]
-    )
+    size = f"{len(names):,} row{'s' * (len(names) > 1)}, of {counts}"
+    return HeldOut(training.transform(points), signs, [size, *table.notes])
 
 
 def _form(has_label_column: bool, first_index: int | None) -> str:

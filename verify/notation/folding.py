@@ -19,8 +19,8 @@ from ..logic.terms import (
 )
 from .abbreviations import squared_norm, total
 from .arrays import dot, form, tabulate
-from .printer import is_whole_array
 from .structure import product_of
+from .whole_arrays import is_whole_array
 
 ONE = Number(1)
 

@@ -7,8 +7,7 @@ from ..logic.substitution import unfold
 from ..logic.terms import Abbreviation, Family, Rejected, Term, Variable
 from .abbreviations import STANDARD, is_standard
 from .arrays import NAME
-from .printer import hidden_slots
-from .structure import is_abbreviated, subterms
+from .structure import hidden_slots, is_abbreviated, subterms
 
 
 def check_legible(statement: Term) -> None:

@@ -11,6 +11,7 @@ _ADVICE = {  # by a pattern in the error's message
     r"'(Variable|Add|Mul)' object cannot be interpreted as an integer": (
         "Over a range whose end is a symbol, write summation, each or fix."
     ),
+    r"'Claim' object is not callable": "Use one of its parts: the function that `proves` decorated.",
     r"^Array\(.* is not a term": "Write a dot product as u.T @ v, and a matrix product with @.",
     r"^[\[(].* is not a term": "Join several formulas with And.",
     r"no Python truth value": "Write a < b < c as And(a < b, b < c).",

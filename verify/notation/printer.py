@@ -39,9 +39,10 @@ from ..logic.terms import (
     Term,
     Variable,
 )
-from .arrays import dot
 from .assumptions import separated
+from .structure import hidden_slots, notation_slots
 from .styles import Latex, Style
+from .whole_arrays import is_transposed, is_whole_array, matrix_factors
 
 Level = IntEnum("Level", "QUANTIFIER AND RELATION SUM OPERATOR PRODUCT POWER ATOM")
 Printed = tuple[str, Level]
@@ -98,9 +99,9 @@ class Printer:
                 return style.name(term.name), Level.ATOM
             case Lambda():
                 return self.family(term)
-            case Apply() if self.dropped and (factors := _matrix_factors(term, self.dropped)):
+            case Apply() if self.dropped and (factors := matrix_factors(term, self.dropped)):
                 return "".join(self.at(x, Level.POWER) for x in factors), Level.PRODUCT
-            case Apply() if len(self.dropped) == 2 and _is_array(term, self.dropped[::-1]):
+            case Apply() if is_transposed(term, self.dropped):
                 matrix = replace(self, dropped=self.dropped[::-1]).at(term, Level.ATOM)
                 return matrix + style.plain("ᵀ"), Level.POWER
             case Apply():
@@ -316,16 +317,6 @@ class Printer:
         return printed, Level.POWER if notation.startswith("‖") else Level.PRODUCT
 
 
-def notation_slots(abbreviation: Abbreviation) -> int:
-    """How many arguments the notation stands for. The rest are indices."""
-    return max(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=-1) + 1
-
-
-def hidden_slots(abbreviation: Term) -> int:
-    """How many arguments come before the first that the notation shows. They are sizes."""
-    return min(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=0)  # type: ignore[attr-defined]
-
-
 def is_chain(formula: Term) -> bool:
     """Is it two inequalities that are printed as one, as in 1 ≤ i ≤ n?"""
     is_pair = (
@@ -416,58 +407,3 @@ def _starts_with_digit(term: Term) -> bool:
                 "^" in abbreviation.notation and _starts_with_digit(term.second)
             )
     return isinstance(term, Number)
-
-
-def is_whole_array(body: Term, indices: tuple[Variable, ...], with_products: bool = False) -> bool:
-    """Is the body a linear combination of arrays, each at exactly these indices?
-
-    `with_products`, a transpose counts as an array, and so does a matrix times an array.
-    """
-
-    def constant(term: Term) -> bool:
-        return term.free.isdisjoint(indices)
-
-    def is_whole(term: Term) -> bool:
-        return is_whole_array(term, indices, with_products)
-
-    match body:
-        case Apply() if with_products:
-            orders = (indices, indices[::-1])[: 1 + (len(indices) == 2)]
-            return any(_is_array(body, order) for order in orders)
-        case Apply(head):
-            leading = body.args[1 : -len(indices)]
-            is_array = not isinstance(head, Abbreviation) or notation_slots(head) <= len(leading)
-            return (
-                is_array and body.args[-len(indices) :] == indices and all(map(constant, leading))
-            )
-        case Add():
-            return bool(body.args) and all(map(is_whole, body.args))
-        case Mul():
-            varying = [factor for factor in body.args if not constant(factor)]
-            return len(varying) == 1 and is_whole(varying[0])
-        case Sum(Lambda() as summand, low, high):
-            return (
-                constant(low + high)
-                and not constant(summand)
-                and summand.first not in indices
-                and is_whole(summand.body)
-            )
-    return False
-
-
-def _is_array(entry: Term, indices: tuple[Variable, ...]) -> bool:
-    return is_whole_array(entry, indices) or bool(_matrix_factors(entry, indices))
-
-
-def _matrix_factors(entry: Term, indices: tuple[Variable, ...]) -> list[Term]:
-    """A and B, if this is the entry of the product AB at these indices. B may be a vector."""
-    if entry.first != dot.abbreviation or len(indices) > 2:
-        return []
-    _, size, row, column = entry.args
-    k = fresh(Variable("#", INTEGER), {*entry.free, *indices})
-    left, right = call(row, k), call(column, k)
-    if size.free & set(indices) or left.free & set(indices[1:]) or indices[0] in right.free:
-        return []
-    sides = (left, (indices[0], k)), (right, (k, *indices[1:]))
-    is_product = all(is_whole_array(*side, with_products=True) for side in sides)
-    return [Lambda(*at, body) for body, at in sides] if is_product else []

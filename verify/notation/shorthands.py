@@ -10,8 +10,8 @@ from ..logic.substitution import call
 from ..logic.terms import FORMULA, Abbreviation, Lambda, Term, Variable
 from .arrays import Operand, received, symbol_name, term_of
 from .legibility import hidden_sizes
-from .printer import is_whole_array
 from .structure import is_abbreviated
+from .whole_arrays import is_whole_array
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Taking terms apart, and putting them together so that they read well."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..logic.normal import normal, normal_difference
@@ -60,6 +61,16 @@ def variables_in(term: Term, bound: frozenset[Variable] = frozenset()) -> Iterat
 def is_abbreviated(term: Term) -> bool:
     """Is the term an abbreviation applied to arguments, such as ‖v‖²?"""
     return isinstance(term, Apply) and isinstance(term.first, Abbreviation)
+
+
+def notation_slots(abbreviation: Abbreviation) -> int:
+    """How many arguments the notation stands for. The rest are indices."""
+    return max(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=-1) + 1
+
+
+def hidden_slots(abbreviation: Term) -> int:
+    """How many arguments come before the first that the notation shows. They are sizes."""
+    return min(map(int, re.findall(r"{(\d+)}", abbreviation.notation)), default=0)  # type: ignore[attr-defined]
 
 
 def with_replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:

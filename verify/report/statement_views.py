@@ -25,9 +25,9 @@ from ..notation.abbreviations import is_standard
 from ..notation.abridging import Abridged, abridged
 from ..notation.legibility import in_full
 from ..notation.optimality import as_optimality
-from ..notation.printer import is_chain, notation_slots
+from ..notation.printer import is_chain
 from ..notation.shorthands import Shorthand, shortened
-from ..notation.structure import conjuncts, sizes_in, subterms
+from ..notation.structure import conjuncts, notation_slots, sizes_in, subterms
 from ..results.notes import Wording
 
 

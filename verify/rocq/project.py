@@ -76,10 +76,8 @@ def read_claims(folder: Path) -> list[Exported]:
         claim.cites = sorted({*judged[name].cites, *map(str, claim.row["cites"])})
         if saved in (Verdict.PROVED, Verdict.REFUTED) and judged[name].verdict != saved:
             raise BadInput(f"the certificates do not give {name} its verdict. Run `recheck`.")
-    order = TopologicalSorter(
-        {name: sorted(judged[name].rests_on) for name in claims}
-    ).static_order()
-    return [claims[name] for name in order]
+    order = TopologicalSorter({name: sorted(judged[name].rests_on) for name in claims})
+    return [claims[name] for name in order.static_order()]
 
 
 def _load(claim: Exported, folder: Path) -> None:

@@ -67,10 +67,8 @@ def guesses(statement: Statement) -> Iterator[Guess]:
             fixed = {x: Number(a) for x, a in numbers.items()}
             for side in (1, -1)[: 1 + isinstance(goal, Eq)]:
                 gap = normal_difference(substitute(goal, fixed)) * side
-                found = _Moments(
-                    gap, [substitute(x, fixed) for x in relations], matrices
-                ).examples()
-                yield from ({**numbers, **example} for example in found)
+                program = _Moments(gap, [substitute(x, fixed) for x in relations], matrices)
+                yield from ({**numbers, **example} for example in program.examples())
 
 
 def _is_allowed(numbers: Mapping[Variable, fmpq], relations: Sequence[Term]) -> bool:

@@ -138,9 +138,8 @@ def _solved(cost: list[float], rows: Sequence[Row], cones: list[Any]) -> list[fl
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-12
     no_quadratic, matrix = _ByColumns([[]] * len(cost), len(cost)), _ByColumns(columns, len(rows))
     try:
-        found = clarabel.DefaultSolver(
-            no_quadratic, cost, matrix, constants, cones, settings
-        ).solve()
+        solver = clarabel.DefaultSolver(no_quadratic, cost, matrix, constants, cones, settings)
+        found = solver.solve()
     except BaseException as failure:  # Clarabel's panics have no class that can be imported
         if type(failure).__name__ != "PanicException":
             raise

@@ -109,10 +109,14 @@ class Statement:
             ]
             if set(conjuncts(self.shows)) <= set(shown):
                 state.keep(prove(self.shows, state.scope))
-            else:
-                state.keep(
-                    state.establish(Line(self.shows), partial(prove, scope=state.scope), None)
-                )
+                return
+            try:
+                concluding = partial(prove, scope=state.scope)
+                state.keep(state.establish(Line(self.shows), concluding, None))
+            except Stuck as stuck:
+                if isinstance(state.last.formula, Forall):  # as after an induction
+                    stuck.remark = "To use the last block at n, end with have(…, by=block(n))."
+                raise
 
         state.run(whole, self.premises)
         return self.close(state.last)
