@@ -128,6 +128,8 @@ def main():
         for path in sorted((ROOT / "verify/logic").glob("*.py"))
         if path.name in (options.files or [path.name])
     ]
+    if not paths:
+        parser.error("name files of verify/logic without their folder, such as terms.py")
     if not survives(paths[0], paths[0].read_text(encoding="utf-8")):
         sys.exit("the tests fail with no mutation")
     tally = Counter()

@@ -195,6 +195,12 @@ def test_the_order_of_the_claims_changes_no_judgement():
     assert judge(findings) == judge(dict(reversed(findings.items())))
 
 
+def test_a_proof_outranks_a_citation_and_of_two_proofs_the_last_by_name_is_used():
+    findings = {"a": proved("A"), "b": proved("A"), "z": [finding("A", "cited")]}
+    judged = judge(findings | {"c": proved("C"), "d": proved("D", "A", "C")})["d"]
+    assert (judged.rests_on, judged.cites) == ({"b", "c"}, set())
+
+
 def test_a_verdict_is_its_own_text():
     assert [repr(each) for each in Verdict] == [repr(each.name.lower()) for each in Verdict]
 
