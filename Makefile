@@ -1,7 +1,7 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
-.PHONY: report rocq test lint lowest
+.PHONY: report rocq test lint
 
 report: .venv/installed
 	$(BIN)/python -m verify all
@@ -19,21 +19,8 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# The main job again, with each dependency at the lowest version that pyproject.toml allows.
-lowest: .venv-lowest/installed
-	out=$$(mktemp -d) && verify='.venv-lowest/bin/python -m verify' && \
-	$$verify all --out $$out/paper && $$verify recheck $$out/paper && \
-	$$verify best 'q(K1+K2) <= c*(q(K1)+q(K2))' && \
-	$$verify data docs/examples/rings.csv --out $$out/data && rm -r $$out
-
-.venv-lowest/installed: pyproject.toml
-	$(PYTHON) -m venv --clear .venv-lowest
-	.venv-lowest/bin/python -m pip install --quiet --editable . \
-	    $$(sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml)
-	touch $@
-
-.venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
+.venv/installed: pyproject.toml .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	$(BIN)/python -m compileall -q verify proofs
 	touch $@

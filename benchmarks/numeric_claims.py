@@ -214,6 +214,6 @@ def judge(claim, example, copies=1):
             gap = instance.gap(claim.conclusion).item()
         except DoesNotCount as reason:
             return f"unmet: {reason}"
-        except (TimeoutError, KeyError):
+        except TimeoutError, KeyError:
             return "not checkable"
     return "violated" if gap < -TIE else "holds" if gap > TIE else "tie"

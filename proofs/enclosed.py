@@ -1,7 +1,5 @@
 """The claims' own formulas, evaluated at values of q that the solver has enclosed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 

@@ -40,7 +40,9 @@ def sign_vectors(size: int) -> list[tuple[int, ...]]:
 
 def _kernel(u: Any, v: Any, subset: tuple[int, ...]) -> Any:
     pairs = zip(subset, features(u), features(v), strict=True)
-    return sum(taken * sum(map(fmpq.__mul__, mine, theirs)) for taken, mine, theirs in pairs)
+    return sum(
+        taken * sum(map(fmpq.__mul__, mine, theirs, strict=True)) for taken, mine, theirs in pairs
+    )
 
 
 @cache
@@ -59,12 +61,13 @@ def _trained(examples: tuple[Any, ...], subset: tuple[int, ...]) -> tuple[Any, A
 
 
 def _members(size: int, subsets: list[tuple[int, ...]]) -> Iterator[tuple[Any, Any, Any]]:
+    """Each member's training set and subset, and its values on the sample: the first `size` points."""
     for examples in combinations_with_replacement(product(DOMAIN, (1, -1)), size):
         singles = [_trained(examples, single) for single in ((1, 0), (0, 1))]
         if all(each and each[0] <= BOUND**2 for each in singles):
             for subset in subsets:
                 if trained := _trained(examples, subset):
-                    yield examples, subset, trained[1]
+                    yield examples, subset, trained[1][:size]
 
 
 def suprema(subsets: list[tuple[int, ...]]) -> dict[str, dict[Any, Any]]:
@@ -72,7 +75,7 @@ def suprema(subsets: list[tuple[int, ...]]) -> dict[str, dict[Any, Any]]:
     for size in (2, 3):
         members = list(_members(size, subsets))
         best = [
-            max(members, key=lambda member: sum(map(fmpq.__mul__, member[2], signs)))
+            max(members, key=lambda member: sum(map(fmpq.__mul__, member[2], signs, strict=True)))
             for signs in sign_vectors(size)
         ]
         name = f"The exact supremum over {len(members)} trained classifiers"

@@ -12,14 +12,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Generic, Self, TypeVar
+from typing import Self
 
-Item = TypeVar("Item")
 _START = "import sys; sys.path.insert(0, sys.argv[1]); import verify.worker as w; w._serve()"
 _SET_PARENT_DEATH_SIGNAL = 1  # of Linux's prctl
 
 
-class Worker(Generic[Item]):
+class Worker[Item]:
     """Runs `generate(*arguments)` elsewhere, out of reach of the terminal's signals.
 
     It ends when this process does, however that happens; unless it `must_finish` what it began.

@@ -1,7 +1,5 @@
 """A claim's own statement, evaluated on certified solves of the user's data."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum

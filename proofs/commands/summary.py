@@ -1,7 +1,5 @@
 """What `data` shows: in a terminal, as JSON, and as a page."""
 
-from __future__ import annotations
-
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """`tree`: the balanced tree for Theorem 3, beside Appendix B's."""
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 from collections import Counter
@@ -41,7 +39,7 @@ def _run(options: Namespace) -> int:
         ]
         widths = [max(map(len, column)) + 3 for column in columns]
         for row in zip_longest(*columns, fillvalue=""):
-            print("".join(map(str.ljust, row, widths)).rstrip())
+            print("".join(map(str.ljust, row, widths, strict=True)).rstrip())
         print()
     print(f"Appendix B needs every kernel at depth {max(needed, 0)} or more.")
     for name, found in depths.items():

@@ -147,3 +147,8 @@ def test_long_work_shows_progress_but_not_beside_json(capsys, monkeypatch):
     with console.progress(Namespace(json=True)):
         time.sleep(0.05)
     assert capsys.readouterr().err == ""
+
+
+def test_a_misspelt_command_gets_a_suggestion(cli):
+    code, _, err = cli("chekc")
+    assert code == 2 and "maybe you meant 'check'" in err

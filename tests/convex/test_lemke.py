@@ -47,7 +47,9 @@ def test_a_guess_must_meet_its_own_equations_where_points_nearly_coincide():
     e = fmpq(1, 10**7)
     points = [[2 + e, 2 + e, -2], [1, -1, 0], [e - 2, 2 + e, e], [e - 1, e, -2]]
     x = [Polynomial([((k,), fmpq(1))]) for k in (1, 2, 3, 4)]
-    sums = [Polynomial.total(map(mul, x, feature)) for feature in zip(*points, strict=True)]
+    sums = [
+        Polynomial.total(map(mul, x, feature, strict=True)) for feature in zip(*points, strict=True)
+    ]
     exact = Polynomial.total(each * each * 500_000 for each in sums) - Polynomial.total(x)
     cost, *rows = (
         Polynomial(

@@ -49,7 +49,7 @@ def test_a_statement_that_is_false_in_a_model_is_never_proved(
         hypothesis = given_kind(left, bound)
         hypothesis = hypothesis if holds(hypothesis, env) else terms.Not(hypothesis)
         spare = reference.value(right - left, env, REAL_MEANINGS)
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         assume(False)
     assume(abs(spare) < 10**20)
     false = (

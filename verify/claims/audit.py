@@ -1,7 +1,5 @@
 """The audit of a printed proof: each line becomes a statement of its own, with its own evidence."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace

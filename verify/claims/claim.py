@@ -1,14 +1,12 @@
 """A claim is stated once. That object is proved, attacked, evaluated and printed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import Any, TypedDict, Unpack
 
 from ..convex.duality import Duality, Program
 from ..crosschecks.instances import Example
@@ -27,7 +25,6 @@ from .derivations import SolvedStatement, compared
 from .paper import Settings, as_texts
 
 MakeBlocks = Callable[[Settings], Sequence[Block]]
-_Made = TypeVar("_Made")
 _OWN_PAGES = ("readme", "errata", "definitions")  # of a report, so no claim may have these ids
 _COLLECTED: ContextVar[list[Claim]] = ContextVar("claims")
 
@@ -149,10 +146,10 @@ class Claim(Description):
         self.replaced_by = as_texts(self.replaced_by)
         _COLLECTED.get([]).append(self)
 
-    def _decorator(self, name: str, add: Callable[[Any], _Made]) -> Callable[[Any], _Made]:
+    def _decorator[Made](self, name: str, add: Callable[[Any], Made]) -> Callable[[Any], Made]:
         """`add`, which is `unused` until it is called. So nothing is left out of a claim unseen."""
 
-        def decorate(function: Any) -> _Made:
+        def decorate(function: Any) -> Made:
             self.unused.pop(add, None)
             return add(function)
 

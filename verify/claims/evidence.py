@@ -1,7 +1,5 @@
 """The evidence on one part of a claim: its proof, its examples and the falsifier's attack."""
 
-from __future__ import annotations
-
 import traceback
 from contextlib import suppress
 from dataclasses import replace

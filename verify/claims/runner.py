@@ -1,7 +1,5 @@
 """From claims to results: gather the evidence, write it down, and have the checker replay it."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields

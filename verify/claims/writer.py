@@ -1,7 +1,5 @@
 """Evidence written down as a certificate, in the format that logic.certificate replays."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from ..crosschecks.instances import Instance

@@ -1,7 +1,5 @@
 """The command line. Each command's module is imported only when it runs, so --help is quick."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys

@@ -1,7 +1,5 @@
 """`all`, `check` and `list`."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import sys

@@ -1,7 +1,5 @@
 """`prove` and `best`."""
 
-from __future__ import annotations
-
 import shlex
 import sys
 from argparse import Namespace

@@ -1,7 +1,5 @@
 """`rocq`."""
 
-from __future__ import annotations
-
 import sys
 from argparse import Namespace
 from collections import Counter

@@ -1,7 +1,5 @@
 """Loading a paper from a file or a folder. The one that comes with verify is loaded like any other."""
 
-from __future__ import annotations
-
 import sys
 import traceback
 from collections.abc import Iterator

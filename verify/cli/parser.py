@@ -1,7 +1,5 @@
 """The commands and their options."""
 
-from __future__ import annotations
-
 import argparse
 import re
 from collections.abc import Callable, Sequence
@@ -187,6 +185,7 @@ def build_parser(paper: Paper) -> Parser:
         epilog=f"example:\n  python -m verify all\n\n{EXIT_CODES}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         parents=[_paper_option()],
+        suggest_on_error=True,
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in (*COMMANDS, *paper.commands):

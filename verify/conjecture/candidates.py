@@ -1,7 +1,5 @@
 """Candidates for a counterexample: exact kernel matrices, and the quantities that they give."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace

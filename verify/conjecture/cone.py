@@ -1,7 +1,5 @@
 """Instances at which a conjecture that is linear in q, or in 1/q, comes nearest to failing."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction

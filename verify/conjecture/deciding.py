@@ -1,7 +1,5 @@
 """The order in which a proof and a counterexample are sought: the cheap and the likely first."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Reading the arithmetic of a conjecture: numbers, parameters, roots, sums and maxima."""
 
-from __future__ import annotations
-
 import ast
 import re
 from abc import ABC, abstractmethod

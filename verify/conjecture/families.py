@@ -1,7 +1,5 @@
 """When no constant works: an instance whose entries depend on c, proved to fail for every c."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """A conjecture: relations between quantities of SVMs, and the statement that they stand for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

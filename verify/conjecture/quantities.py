@@ -1,7 +1,5 @@
 """Reading what a conjecture says of an SVM: its kernel, its C, its loss and its bias."""
 
-from __future__ import annotations
-
 import ast
 
 from ..library.svm import m, t

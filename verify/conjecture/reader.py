@@ -1,7 +1,5 @@
 """From typed text to a conjecture. The text is parsed against a whitelist, and never executed."""
 
-from __future__ import annotations
-
 import ast
 import re
 from typing import Any

@@ -1,7 +1,5 @@
 """Where counterexamples are looked for. Every candidate is exact, and judged as it was typed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace

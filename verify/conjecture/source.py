@@ -1,7 +1,5 @@
 """The text of a conjecture: its syntax tree, and errors that point at a place in it."""
 
-from __future__ import annotations
-
 import ast
 import re
 import warnings
@@ -41,5 +39,5 @@ class ConjectureText:
             place = min(error.offset - 1, len(self.text)) if error.offset else len(self.text)
             hint = "; write <= or >=" * bool(re.search("=[<>]", self.text))
             self.fail(place, f"cannot read this ({error.msg.partition('.')[0]}){hint}")
-        except (RecursionError, MemoryError):
+        except RecursionError, MemoryError:
             self.fail(0, f"this is nested more than {MAX_DEPTH} deep")

@@ -1,7 +1,5 @@
 """SymPy's calculus and algebra, on sums whose ranges are symbols. The checker confirms each result."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any

@@ -1,7 +1,5 @@
 """From a primal program to its Lagrangian, its stationarity conditions and its dual, by SymPy."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """The proofs that a derived Lagrangian, KKT conditions and dual are what they claim to be."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache, cached_property

@@ -1,7 +1,5 @@
 """A quadratic program, and what it means to solve it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self

@@ -60,7 +60,10 @@ class Draws:
         if (matrix := self.choose([None, None, *earlier[-1:]])) is None:
             rank, ridge = self.choose(range(1, size + 1)), self.choose([0, 1, fmpq(1, 4)])
             rows = [[self.choose(NUMBERS[:9]) for _ in range(rank)] for _ in range(size)]
-            matrix = [[sum(map(fmpq.__mul__, a, b)) + ridge * (a is b) for b in rows] for a in rows]
+            matrix = [
+                [sum(map(fmpq.__mul__, a, b, strict=True)) + ridge * (a is b) for b in rows]
+                for a in rows
+            ]
             self.matrices.append(matrix)
         scale = self.choose(self.scales)
         return [[scale * entry for entry in row] for row in matrix]

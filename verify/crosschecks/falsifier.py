@@ -1,7 +1,5 @@
 """The search for counterexamples, among small exact instances drawn at random."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random

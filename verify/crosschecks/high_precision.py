@@ -1,7 +1,5 @@
 """A statement evaluated on optima that mpmath solves for. It is a cross-check, and proves nothing."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import cache

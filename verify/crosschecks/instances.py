@@ -1,7 +1,5 @@
 """Instances, built from a statement alone: draw what is free, and solve for the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache, partial
@@ -300,7 +298,7 @@ class Instance(Evaluator):
             solved = dict(zip(places, self._solved(optimal, problem).point, strict=True))
         except NoOptimum:
             return self.without_optimum
-        except (Unmet, Undefined, Rejected):
+        except Unmet, Undefined, Rejected:
             return None
         for x in optimality.point:
             entries = Entries((at, number) for (y, at), number in solved.items() if y == x)

@@ -3,8 +3,6 @@
 A variable gets its value from the part that it plays in the statement, never from its name.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
@@ -51,7 +49,7 @@ def random_scenarios(seed: int, digits: int) -> list[Scenario]:
     def matrix(rank: int, trial: int, k: int) -> Matrix:
         random = Random(f"{seed} {rank} {trial} {k}")
         rows = [[_number(random) for _ in range(rank)] for _ in range(6)]
-        return [[sum(map(fmpq.__mul__, a, b)) for b in rows] for a in rows]
+        return [[sum(map(fmpq.__mul__, a, b, strict=True)) for b in rows] for a in rows]
 
     scalars = [fmpq(1, 10), fmpq(3)]
     return [

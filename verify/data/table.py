@@ -90,7 +90,7 @@ def numbers_in(table: Cells, columns: list[int], mark: str | None = None) -> Num
         table.notes += ["with decimal commas"] * (mark == "comma")
         cells = np.frompyfunc({cell: _decimal(cell, mark) for cell in distinct}.get, 1, 1)(cells)
     numbers = Numbers(cells)
-    for row, at in np.argwhere(~np.isfinite(numbers.floats))[:1]:
+    for row, at in np.argwhere(~np.isfinite(numbers.floats))[:1].tolist():
         place = f"row {table.rows[row]}, {table.name(columns[at])}"
         if (cell := str(table.cells[row, columns[at]])[:40]).lower() in MISSING:
             raise BadInput(f"{place} has no value; mend it, or say --skip-incomplete")

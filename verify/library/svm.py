@@ -1,7 +1,5 @@
 """The SVM duals, on a labelled kernel matrix K."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

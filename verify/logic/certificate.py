@@ -15,8 +15,6 @@ Any other key is ignored. A "Word" is an abbreviation, and "advice" holds the ev
 An instance is {"values": [[variable, [[*indices, number], …]], …], "advice": [[kind, numbers], …]}.
 """
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -5,8 +5,6 @@ which covers both "K is PSD" and "α is optimal". An untrusted hint supplies the
 violating point.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -94,7 +94,7 @@ def same(left: Term, right: Term) -> bool:
         case Relation():
             return normal_difference(left) == normal_difference(right)
         case And() | Implies():
-            return all(map(same, left.args, right.args))
+            return all(map(same, left.args, right.args, strict=True))
         case Forall(predicate) if predicate.sort == right.first.sort:
             x = index_for(predicate, left.free | right.free)
             return same(call(predicate, x), call(right.first, x))

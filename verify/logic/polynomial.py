@@ -1,7 +1,5 @@
 """Polynomials in arbitrary hashable atoms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod

@@ -1,11 +1,9 @@
 """The rules of inference. Only they make theorems."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any
 
 from .normal import normal, normal_difference, same
 from .polynomial import Polynomial
@@ -37,11 +35,10 @@ class Theorem:
     inputs: tuple[Any, ...]
 
 
-Inputs = ParamSpec("Inputs")
 RULES: dict[str, Callable[..., Theorem]] = {}
 
 
-def rule(conclude: Callable[Inputs, Term]) -> Callable[Inputs, Theorem]:
+def rule[**Inputs](conclude: Callable[Inputs, Term]) -> Callable[Inputs, Theorem]:
     """A step inherits its premises' assumptions; `assume` adds one, and `discharge` removes one."""
     name = conclude.__name__
 

@@ -3,8 +3,6 @@
 Sorts are checked as a node is built, so no ill-formed term exists.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from importlib import import_module
@@ -83,7 +81,9 @@ class Term:
 
     def expect(self, operands: tuple[Term, ...], sorts: tuple[Sort, ...]) -> None:
         found = tuple([operand.sort for operand in operands])
-        if found != sorts and (len(found) != len(sorts) or not all(map(fits, found, sorts))):
+        if found != sorts and (
+            len(found) != len(sorts) or not all(map(fits, found, sorts, strict=True))
+        ):
             raise Rejected(f"{type(self).__name__} takes {sorts}, not {found}")
 
     first = property(lambda self: self.args[0])

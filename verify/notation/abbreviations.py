@@ -1,7 +1,5 @@
 """The abbreviations of linear algebra, and a few more that every paper uses."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A statement in fewer words, that says the same: abbreviations stand for some of its hypotheses."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -1,14 +1,12 @@
 """Symbols, arrays whose sizes are symbols, and the definition of abbreviations over them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from importlib import import_module
 from itertools import cycle
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpq
 
@@ -255,8 +253,8 @@ class Array:
         return self.shape
 
 
-Operand: TypeAlias = "Term | Array | int | Fraction | fmpq"
-Extent: TypeAlias = "Term | int | tuple[Term | int, Term | int]"
+type Operand = Term | Array | int | Fraction | fmpq
+type Extent = Term | int | tuple[Term | int, Term | int]
 
 
 @dataclass(frozen=True)

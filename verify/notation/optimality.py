@@ -1,7 +1,5 @@
 """Reading a convex program off a formula that says "this point is optimal"."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import cache, lru_cache, partial

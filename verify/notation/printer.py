@@ -1,7 +1,5 @@
 """Terms as a reader sees them: `text` for a terminal, and `latex` for a page."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -208,7 +206,7 @@ class Printer:
         if isinstance(factors[-1], Inverse):
             above, below = _quotient(term)
             levels = (Level.PRODUCT, Level.POWER) if self.style.inline else (Level.SUM, Level.SUM)
-            top, bottom = map(self.at, (above, below), levels)
+            top, bottom = map(self.at, (above, below), levels, strict=True)
             if self.style.inline and isinstance(above, Number) and "/" in top:
                 top = self.style.bracket(top)
             return self.style.fraction(top, bottom), Level.PRODUCT

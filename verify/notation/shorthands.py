@@ -1,7 +1,5 @@
 """Short names, such as q₁, that a page puts in place of longer terms. They are only shown."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

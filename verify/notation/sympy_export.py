@@ -1,7 +1,5 @@
 """From terms to SymPy's expressions."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence

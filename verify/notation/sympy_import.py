@@ -1,7 +1,5 @@
 """From SymPy's expressions to terms. Nothing is simplified, and what has no exact meaning is refused."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -50,7 +48,9 @@ _OPERATORS: dict[Any, Callable[..., Term]] = {
     sympy.Not: terms.Not,
     sympy.Implies: terms.Implies,
     sympy.Or: lambda *options: terms.implying(list(map(terms.Not, options[:-1])), options[-1]),
-    sympy.Equivalent: lambda *all: terms.And(*map(terms.Implies, all, (*all[1:], all[0]))),
+    sympy.Equivalent: lambda *all: terms.And(
+        *map(terms.Implies, all, (*all[1:], all[0]), strict=True)
+    ),
     type(sympy.true): terms.And,
     type(sympy.false): lambda: terms.FALSE,
     type(sympy.E): lambda: terms.Exp(1),

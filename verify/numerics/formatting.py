@@ -3,13 +3,12 @@
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
-from typing import TypeAlias
 
 from flint import arb, fmpq
 
 from .rationals import as_fraction
 
-Rational: TypeAlias = Fraction | fmpq | int
+type Rational = Fraction | fmpq | int
 Bounds = tuple[Fraction, Fraction | None]  # a lower end, and an upper one if there is one
 LONGEST_FRACTION = 40  # characters
 

@@ -1,14 +1,12 @@
 """The LDLᵀ factorisation, in any arithmetic. The checker keeps a plain one of its own."""
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from flint import fmpq
 
-Scalar = TypeVar("Scalar", bound=fmpq)  # or an mpmath number, which has the same operators
 
-
-class Square(NamedTuple, Generic[Scalar]):
+class Square[Scalar: fmpq](NamedTuple):
     """The term pivot·vvᵀ. The vector v is 0 before `row`, and 1 there."""
 
     row: int
@@ -16,13 +14,14 @@ class Square(NamedTuple, Generic[Scalar]):
     vector: list[Scalar]
 
 
-def ldl(
+def ldl[Scalar: fmpq](
     matrix: Sequence[Sequence[Scalar]], tolerance: Scalar | int = 0
 ) -> list[Square[Scalar]] | None:
     """A symmetric matrix as a sum of squares, one for each independent row; None if it is not PSD.
 
-    For rounded entries give a `tolerance`: a row whose pivot falls to that share of its diagonal
-    entry is taken to depend on the earlier rows, and is passed over.
+    Entries are rationals, or mpmath numbers, which have the same operators. For those give a
+    `tolerance`: a row whose pivot falls to that share of its diagonal entry is taken to depend on
+    the earlier rows, and is passed over.
     """
     squares, rest = [], [list(row) for row in matrix]
     for k, row in enumerate(rest):
@@ -50,4 +49,4 @@ def negative_direction(matrix: Sequence[Sequence[fmpq]]) -> list[fmpq]:
     vector = negative_direction(
         [[a - x[0] * b for a, b in zip(x[1:], ratios, strict=True)] for x in others]
     )
-    return [-sum(map(fmpq.__mul__, ratios, vector)), *vector]
+    return [-sum(map(fmpq.__mul__, ratios, vector, strict=True)), *vector]

@@ -3,8 +3,6 @@
 No Markdown is read. A page that this very code wrote is made again; any other goes by its digest.
 """
 
-from __future__ import annotations
-
 import json
 import sys
 from collections.abc import Callable, Iterator

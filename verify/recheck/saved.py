@@ -1,7 +1,5 @@
 """Reading a saved report, which may be damaged or forged."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

@@ -1,12 +1,10 @@
 """What a page knows of the rest of its report, and what it has already told the reader."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..logic.certificate import split_statement
 from ..logic.terms import Term
@@ -15,7 +13,6 @@ from ..results.notes import Description, Gloss, LemmaNotes, Notes, ReportNotes
 from ..results.result import Result
 from .statement_views import DefinitionView, Letter, StatementView, abbreviations_in, letters_of
 
-T = TypeVar("T")
 LEMMAS, DEFINITIONS = "lemmas/", "definitions.md"
 
 
@@ -59,7 +56,7 @@ class Contents:
         self.anchors = _slugs({x: each.name for x, each in self.glossary.items()})
 
 
-def _slugs(names: Mapping[T, str]) -> dict[T, str]:
+def _slugs[T](names: Mapping[T, str]) -> dict[T, str]:
     """For each name, a different word of small letters, digits and hyphens."""
     slugs: dict[str, T] = {}
     for key, name in names.items():

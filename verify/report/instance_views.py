@@ -1,7 +1,5 @@
 """What the templates show of an instance: its data, what follows from them, and the two sides."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, product

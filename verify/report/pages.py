@@ -1,7 +1,5 @@
 """The files of a report: an index, a page and a certificate per claim, and results.json."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """What the templates show of a statement, and of a definition."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Results and tables in a terminal."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """What the templates show of a verdict, of a line and of an audit."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Terms and notes as JSON data, and back. Reading executes nothing, and builds only known classes."""
 
-from __future__ import annotations
-
 from dataclasses import fields, is_dataclass
 from typing import Any
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from ..logic.terms import Term
 
@@ -36,4 +36,4 @@ class Figure:
     draw: Callable[[Any], None] | None = None
 
 
-Block: TypeAlias = "str | Term | Table | Diagram | Figure"
+type Block = str | Term | Table | Diagram | Figure

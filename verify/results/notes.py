@@ -3,8 +3,6 @@
 None of it decides a PASS or a FAIL. It is saved, so that `recheck` can make the page again.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum

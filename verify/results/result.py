@@ -1,7 +1,5 @@
 """A claim's result: its saved evidence, and what the checker's replay of that evidence gives."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

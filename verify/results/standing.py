@@ -1,7 +1,5 @@
 """How a printed proof stands, worked out from the replay of its lines."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Having Rocq check a project, and reading what it says."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil
@@ -71,7 +69,10 @@ def build(
                 say(f"Rocq is checking {begun}")
 
         def compile_claims() -> None:
-            jobs, targets = min(os.cpu_count() or 1, MAX_JOBS), [f"{x.module}.vo" for x in claims]
+            jobs, targets = (
+                min(os.process_cpu_count() or 1, MAX_JOBS),
+                [f"{x.module}.vo" for x in claims],
+            )
             _run(folder, note, "coq_makefile", "-f", "_CoqProject", "-o", "Makefile")
             _run(folder, note, "make", "-k", f"-j{jobs}", "Definitions.vo", *targets)
 

@@ -1,7 +1,5 @@
 """What a reader of the Rocq project must read: the named definitions, and the statements."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Sequence

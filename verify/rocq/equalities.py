@@ -3,8 +3,6 @@
 The checker says what the normal form is. This only finds laws that lead there, one node at a time.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, permutations
@@ -66,7 +64,7 @@ class NormalForms(Arithmetic):
     def _under_range(self, operator: str, term: Term, other: Term) -> str:
         i = index_for(other.first, term.free | other.free)
         entries = self.equal(call(term.first, i), call(other.first, i))
-        ends = " ".join(map(self.equal, term.args[1:], other.args[1:]))
+        ends = " ".join(map(self.equal, term.args[1:], other.args[1:], strict=True))
         return f"(under_range {operator} _ _ _ _ _ _ (fun {self.script.binders([i])} => {entries}) {ends})"
 
     def _by_linearity(self, term: Term, form: Term) -> str:

@@ -1,7 +1,5 @@
 """The value of a term on an instance, with its proof: exactly where it can be, and else between bounds."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import reduce
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The checker's steps as Rocq proof terms. A step that is used again, or is long, becomes a lemma."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Steps of arithmetic, in which whatever is not a sum or a product is a letter."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce

@@ -1,7 +1,5 @@
 """The files of a Rocq project: a short one with each claim's theorems, and a long one with its steps."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field

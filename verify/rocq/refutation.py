@@ -1,7 +1,5 @@
 """From a counterexample to a proof of the statement's negation."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -137,7 +135,11 @@ class Refutation(Evaluation):
     def _range(self, formula: Term) -> tuple[int, int, str]:
         """The ends of a "for each", and the proofs that they are those numbers."""
         low, high = map(self.integer, formula.args[1:])
-        return low, high, " ".join(map(self.equal, formula.args[1:], map(as_term, (low, high))))
+        return (
+            low,
+            high,
+            " ".join(map(self.equal, formula.args[1:], map(as_term, (low, high)), strict=True)),
+        )
 
     def _parts(self, formula: Term, proof: str) -> Iterator[Row]:
         """Each part of a conjunction or a "for each", with its proof."""

@@ -1,7 +1,5 @@
 """A Rocq file of proofs, as it is written: each term and each lemma is named once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Terms in Rocq's syntax, with the words and signs of prelude/Vocabulary.v."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence

@@ -1,10 +1,9 @@
 """From a decomposition to the checker's proof: each fact times its weight, added up."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
+from itertools import batched
 from operator import add
 from typing import Any
 
@@ -133,5 +132,5 @@ class Addition:
 
 
 def _total(inputs: Sequence[Any]) -> Polynomial:
-    pairs = zip(inputs[::2], inputs[1::2], strict=True)
+    pairs = batched(inputs, 2, strict=True)
     return Polynomial.total(normal(w) * normal_difference(head_form(x.formula)) for w, x in pairs)

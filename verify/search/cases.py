@@ -1,7 +1,5 @@
 """Taking cases: on a maximum, an implication, something that exists, or whether a number is 0."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -34,7 +32,7 @@ def undone_on_failure() -> Iterator[None]:
     scope, lines, contexts = state.scope, len(state.lines), len(state.contexts)
     try:
         yield
-    except (NoProof, Rejected):
+    except NoProof, Rejected:
         state.scope = scope
         del state.lines[lines:], state.contexts[contexts:]
 

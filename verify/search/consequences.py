@@ -1,7 +1,5 @@
 """What the hypotheses say of inner products: symmetry, signs, linear relations and optimality."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress

@@ -4,8 +4,6 @@ A statement that is linear in inner products fails exactly where some PSD matrix
 breaks it. The matrix's Cholesky factor then gives the vectors.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, product

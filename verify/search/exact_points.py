@@ -1,7 +1,5 @@
 """From a solution of linear matrix inequalities in floats, to exact solutions near it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any

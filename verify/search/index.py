@@ -1,7 +1,5 @@
 """Reasoning about every index of a range at once, for sums and maxima that are no inner products."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """One product of positive numbers is at most another, by the inequality of the means."""
 
-from __future__ import annotations
-
 from itertools import zip_longest
 from math import prod
 

@@ -1,7 +1,5 @@
 """Giving a name to each sum that a relation multiplies, divides by or takes the root of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ..logic.normal import normal

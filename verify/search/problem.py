@@ -1,7 +1,5 @@
 """From a goal and what is known, to the relations and inner products that a certificate may use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial

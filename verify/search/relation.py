@@ -1,7 +1,5 @@
 """The search for one relation's certificate, over supports that grow with the effort."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress

@@ -4,8 +4,6 @@ An equation with two terms, such as (√x)² = x, eliminates an atom. Where a pr
 1 … m, a sum Σ f(t) stands as m·f(t), so that facts about one t can be used and then added up.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Linear matrix inequalities, and their solution in floats by Clarabel."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate

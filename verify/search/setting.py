@@ -1,11 +1,8 @@
 """What one search works with: relations, inner products, and perhaps an index that is summed over."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TypeVar
 
 from ..library.inner_products import form_is_nonnegative, norm_is_nonnegative
 from ..logic.normal import normal, normal_difference
@@ -19,10 +16,8 @@ from ..tactics.facts import Fact
 from ..tactics.scope import Scope
 from ..tactics.state import ProofState
 
-T = TypeVar("T")
 
-
-def within(scope: Scope, step: Callable[[], T]) -> T:
+def within[T](scope: Scope, step: Callable[[], T]) -> T:
     """What a function of proof steps returns, when it is run with only this scope."""
     results: list[T] = []
     ProofState(scope).run(lambda: results.append(step()), [])

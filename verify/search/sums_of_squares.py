@@ -1,7 +1,5 @@
 """A polynomial as a nonnegative combination of facts and squares: a semidefinite program, made exact."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 They are grown from the goal's monomials outwards, and those that nothing could cancel are dropped.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field

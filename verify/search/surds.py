@@ -1,7 +1,5 @@
 """Exact arithmetic on a + b√r, so that a tight bound with an irrational constant has a certificate."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from math import sqrt
 from typing import Any

@@ -4,8 +4,6 @@ It takes cases where it must, and in each looks for a certificate: with a little
 then with more.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """`verify.KernelSumClassifier`."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any

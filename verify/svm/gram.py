@@ -1,12 +1,9 @@
 """A kernel matrix that the user supplies. Rounding may have left it a little short of PSD."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import add
-from typing import TypeVar
 
 import numpy as np
 from flint import arb_mat, fmpq_mat
@@ -20,7 +17,6 @@ from .rational_matrices import height, is_psd
 
 ROUNDING = 2e-6  # of the largest entry: what single precision, or six decimals, may have cost
 MAX_EXACT_RANK, MAX_EXACT_ROWS = 250, 2000  # for a test of PSD in rationals
-Entries = TypeVar("Entries", np.ndarray, arb_mat, fmpq_mat)
 
 
 class FromGram:
@@ -60,7 +56,7 @@ class FromGram:
         self._is_plainly_psd: bool | None = None
         self._proved = np.full(self.size, np.inf)  # shifts with which it is known to be PSD
 
-    def _block(
+    def _block[Entries: (np.ndarray, arb_mat, fmpq_mat)](
         self, read: Callable[[Numbers, Place], Entries], down: Index, across: Index
     ) -> Entries:
         def total(rows: Index, columns: Index) -> Entries:

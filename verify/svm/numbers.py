@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations_with_replacement
 from math import lcm
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from flint import arb, arb_mat, fmpq_mat, fmpz_mat
@@ -15,8 +15,8 @@ from numpy.typing import ArrayLike
 from ..errors import BadInput
 from ..numerics.rationals import as_fraction
 
-Index: TypeAlias = np.ndarray | slice
-Place: TypeAlias = Index | int | tuple[Index | int, ...]
+type Index = np.ndarray | slice
+type Place = Index | int | tuple[Index | int, ...]
 EXACT_INTEGERS = 2**53  # every integer of a smaller size is a float
 DECIMAL_OR_FRACTION = re.compile(
     r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3}|/0*[1-9][0-9]*)?"

@@ -116,8 +116,8 @@ class Solver:
         size, support = self.dual.size, len(point.support)
         if support < 100:
             return False
-        short = (InFloats(self.dual).shortfall(point) > 0).sum()
-        return bool(max(support + short, 2 * support) > max(size / 5, 500))
+        short = int((InFloats(self.dual).shortfall(point) > 0).sum())
+        return max(support + short, 2 * support) > max(size / 5, 500)
 
     def _limit_the_search(self) -> None:
         if self.huge_since and not self.best:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from .rounding import FloatBlock
 
 MAX_THREADS = 4
 CACHED = 100_000  # floats, which are read twice while the processor still holds them
-Result = TypeVar("Result")
 
 
 class Triangle:
@@ -21,7 +19,7 @@ class Triangle:
 
     def __init__(self, block: FloatBlock, cuts: list[slice], clock: Clock) -> None:
         self.size, self.clock = cuts[-1].stop, clock
-        threads = min(os.cpu_count() or 1, MAX_THREADS, 1 + self.size // 3000)
+        threads = min(os.process_cpu_count() or 1, MAX_THREADS, 1 + self.size // 3000)
         self.shares = [cuts[k::threads] for k in range(threads)]
         self.rows = {
             down.start: np.empty((down.stop - down.start, self.size - down.start)) for down in cuts
@@ -51,7 +49,7 @@ class Triangle:
         self.clock.tick()
         return np.sum(self._in_threads(part), axis=0)
 
-    def _in_threads(self, work: Callable[[list[slice]], Result]) -> list[Result]:
+    def _in_threads[Result](self, work: Callable[[list[slice]], Result]) -> list[Result]:
         first, *others = self.shares
         with ThreadPoolExecutor(MAX_THREADS) as pool:
             rest = pool.map(work, others)

@@ -1,10 +1,8 @@
 """Facts and hypotheses, as an author handles them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from ..logic import rules
 from ..logic.certificate import split_statement
@@ -143,7 +141,7 @@ class HasHypotheses(Protocol):
     def hypotheses(self) -> Sequence[Hypothesis]: ...
 
 
-Given: TypeAlias = Term | Hypothesis | HasHypotheses | Sequence[object]  # lists may be nested
+type Given = Term | Hypothesis | HasHypotheses | Sequence[object]  # lists may be nested
 
 
 def hypotheses_of(given: Given) -> list[Hypothesis]:

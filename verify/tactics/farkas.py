@@ -1,11 +1,8 @@
 """Exact linear programming on a cone: the search for Farkas multipliers."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
-from typing import TypeVar
 
 from flint import fmpq
 
@@ -29,10 +26,9 @@ class Vector:
 
 
 CONSTANT_ROWS = Vector(Polynomial.of(1), is_free=True).reach
-Column = TypeVar("Column", bound=Vector)
 
 
-def connected(start: Vector, columns: Sequence[Column]) -> list[Column]:
+def connected[Column: Vector](start: Vector, columns: Sequence[Column]) -> list[Column]:
     """The columns that a chain of shared monomials, other than the constant, joins to the vector."""
     rows, count = start.entries.keys() - CONSTANT_ROWS, None
     found = list[Column]()

@@ -1,7 +1,5 @@
 """Prove a formula: take it apart, rewrite as asked, and hand each relation to arithmetic."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace

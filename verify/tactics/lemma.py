@@ -1,7 +1,5 @@
 """Lemmas: general facts that are proved once, when first used, and copied into each proof."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Prove a relation as a weighted sum of facts, and of facts multiplied by monomials."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 

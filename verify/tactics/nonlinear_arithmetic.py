@@ -1,7 +1,5 @@
 """Prove a relation from what is known, trying more at each stage."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations

@@ -1,7 +1,5 @@
 """Positivity: the sign of a term from its structure, as that of a square or of a sum of squares."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import reduce
 

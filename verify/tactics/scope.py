@@ -1,7 +1,5 @@
 """What is known at one point of a proof."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 

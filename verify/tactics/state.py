@@ -1,7 +1,5 @@
 """The proof in progress, which the steps inside an author's function add to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field

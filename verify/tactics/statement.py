@@ -1,12 +1,10 @@
 """A statement: for all its variables, its hypotheses imply its conclusion."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from inspect import isroutine
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from ..logic.domains import domain
 from ..logic.rules import Theorem
@@ -23,8 +21,7 @@ from .residual import Stuck
 from .scope import Scope
 from .state import Body, ProofState, generalised
 
-T = TypeVar("T")
-Deferred: TypeAlias = T | Callable[[], T]
+type Deferred[T] = T | Callable[[], T]
 
 
 class Statement:

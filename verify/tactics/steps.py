@@ -1,7 +1,5 @@
 """What a proof is written with: lines, chains of lines, and blocks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partialmethod
