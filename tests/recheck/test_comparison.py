@@ -277,7 +277,7 @@ def test_pages_that_another_version_wrote_go_by_their_digests_and_the_statements
     assert cli("recheck", report)[0] == 1
 
 
-@pytest.mark.parametrize("name", ["format-1", "format-1-audits"])
+@pytest.mark.parametrize("name", ["format-1", "format-1-audits", "format-1-names"])
 def test_a_report_of_the_first_release_still_replays(cli, name):
     code, out, _ = cli("recheck", ROOT / "tests/stored" / name, "--json")
     rows = json.loads(out)["claims"]

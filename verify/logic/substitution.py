@@ -1,4 +1,7 @@
-"""Substitution that never captures a bound variable, and the unfolding of abbreviations."""
+"""Substitution that never captures a bound variable, and the unfolding of abbreviations.
+
+Saved certificates depend on just which bound variables are renamed, and on their new names.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -64,8 +67,7 @@ def call(family: Term, *arguments: Any) -> Term:
 
 @lru_cache(maxsize=1 << 16)
 def _reduce(family: Lambda, arguments: tuple[Term, ...]) -> Term:
-    pairs = zip(family.variables, arguments, strict=True)
-    return substitute(family.body, {variable: x for variable, x in pairs if x != variable})
+    return substitute(family.body, dict(zip(family.variables, arguments, strict=True)))
 
 
 def index_for(family: Term, taken: Iterable[Variable]) -> Variable:

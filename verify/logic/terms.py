@@ -81,9 +81,9 @@ class Term:
 
     def expect(self, operands: tuple[Term, ...], sorts: tuple[Sort, ...]) -> None:
         found = tuple([operand.sort for operand in operands])
-        if found != sorts and (
-            len(found) != len(sorts) or not all(map(fits, found, sorts, strict=True))
-        ):
+        if found == sorts:
+            return
+        if len(found) != len(sorts) or not all(map(fits, found, sorts, strict=True)):
             raise Rejected(f"{type(self).__name__} takes {sorts}, not {found}")
 
     first = property(lambda self: self.args[0])
