@@ -96,11 +96,8 @@ class Run:
         notes = Notes(description, main=claim.parts.index(claim.main) if claim.main else 0)
         self.results[claim] = result = Result(notes)
         step = partial(self._step, notes)
-        step(
-            "the claim" if claim.unused else "the derivation",
-            partial(self._derive, claim, notes),
-            claim,
-        )
+        first = "the claim" if claim.unused else "the derivation"
+        step(first, partial(self._derive, claim, notes), claim)
         notes.crashed |= bool(notes.problems)  # a statement that cannot be made is bad input
         if not (notes.problems or notes.unfinished):
             step("the statement", partial(self._check_wording, claim))

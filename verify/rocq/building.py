@@ -69,10 +69,8 @@ def build(
                 say(f"Rocq is checking {begun}")
 
         def compile_claims() -> None:
-            jobs, targets = (
-                min(os.process_cpu_count() or 1, MAX_JOBS),
-                [f"{x.module}.vo" for x in claims],
-            )
+            jobs = min(os.process_cpu_count() or 1, MAX_JOBS)
+            targets = [f"{x.module}.vo" for x in claims]
             _run(folder, note, "coq_makefile", "-f", "_CoqProject", "-o", "Makefile")
             _run(folder, note, "make", "-k", f"-j{jobs}", "Definitions.vo", *targets)
 

@@ -135,11 +135,8 @@ class Refutation(Evaluation):
     def _range(self, formula: Term) -> tuple[int, int, str]:
         """The ends of a "for each", and the proofs that they are those numbers."""
         low, high = map(self.integer, formula.args[1:])
-        return (
-            low,
-            high,
-            " ".join(map(self.equal, formula.args[1:], map(as_term, (low, high)), strict=True)),
-        )
+        proofs = self.equal(formula.second, as_term(low)), self.equal(formula.third, as_term(high))
+        return low, high, " ".join(proofs)
 
     def _parts(self, formula: Term, proof: str) -> Iterator[Row]:
         """Each part of a conjunction or a "for each", with its proof."""

@@ -96,9 +96,8 @@ def numeric_parts(terms: Iterable[Term]) -> Iterator[Term]:
 
 
 def _routine_facts(parts: Sequence[Term], scope: Scope) -> Iterator[Theorem]:
-    unfolded = {
-        head_form(part) for part in parts if is_abbreviated(part)
-    }  # their signs are the same
+    # An abbreviation's sign is that of what it unfolds to, so it is sought only once.
+    unfolded = {head_form(part) for part in parts if is_abbreviated(part)}
     for part in parts:
         yield from operator_facts(part, scope)
         compound = not isinstance(part, Add) and normal(part).degree > 0
