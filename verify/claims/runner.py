@@ -96,8 +96,11 @@ class Run:
         notes = Notes(description, main=claim.parts.index(claim.main) if claim.main else 0)
         self.results[claim] = result = Result(notes)
         step = partial(self._step, notes)
-        first = "the claim" if claim.unused else "the derivation"
-        step(first, partial(self._derive, claim, notes), claim)
+        if name := next(iter(claim.unused.values()), None):
+            advice = f"Write @claim.{name}(…) above one."
+            notes.problems.append(f"In the claim: `{name}` was given no function. {advice}")
+        else:
+            step("the derivation", partial(self._derive, claim, notes), claim)
         notes.crashed |= bool(notes.problems)  # a statement that cannot be made is bad input
         if not (notes.problems or notes.unfinished):
             step("the statement", partial(self._check_wording, claim))
@@ -112,8 +115,6 @@ class Run:
 
     def _derive(self, claim: Claim, notes: Notes) -> None:
         """Make the statements that were deferred, and the derivations for the page."""
-        for name in claim.unused.values():
-            raise Rejected(f"`{name}` was given no function. Write @claim.{name}(…) above one.")
         _ = [part.formula for part in claim.parts]
         notes.derivations = [make() for make in claim.derivations]
 
